@@ -1,0 +1,3 @@
+from .model.errors import InputError as InputError
+from .model.game import Game as Game
+from .model.kinds import Kind as Kind

@@ -1,0 +1,1 @@
+"""Compiled code that knows no game: numbers, steppers, observers and threads."""

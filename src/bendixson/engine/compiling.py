@@ -1,0 +1,102 @@
+"""Compiling on first use, into a cache that is safe to share and never stale.
+
+Numba's own cache takes no lock, and misses edits to callees in other files. So we compile under a
+file lock, into a folder named by a hash of the function's module and of all that it imports.
+"""
+
+import functools
+import hashlib
+import logging
+import os
+import re
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, ParamSpec, TypeVar
+
+import filelock
+import numba
+import platformdirs
+from numba.core import event
+
+Arguments = ParamSpec("Arguments")
+Returned = TypeVar("Returned")
+
+log = logging.getLogger("bendixson.compiling")
+_SOURCE_ROOT = Path(__file__).parents[2]
+_IMPORT = re.compile(r"^from (bendixson[\w.]*) import (\([^)]*\)|.*)", re.MULTILINE)
+_turn = threading.RLock()
+if hasattr(os, "register_at_fork"):  # A child must not inherit a compilation that is half done.
+    os.register_at_fork(
+        before=_turn.acquire, after_in_parent=_turn.release, after_in_child=_turn._at_fork_reinit
+    )  # type: ignore[attr-defined]
+
+
+@functools.cache
+def _read(module: str) -> tuple[str, list[str]]:
+    """A module's source, which is empty unless it is ours, and the modules that it may import."""
+    path = _SOURCE_ROOT.joinpath(*module.split(".")).with_suffix(".py")
+    source = path.read_text(encoding="utf-8") if path.is_file() else ""
+    imports = []
+    for package, names in _IMPORT.findall(source):
+        imports += [package, *(f"{package}.{name}" for name in re.findall(r"\w+", names))]
+    return source, imports
+
+
+@functools.cache
+def _folder(modules: tuple[str, ...]) -> Path:
+    digest, seen, queue = hashlib.sha256(numba.__version__.encode()), set(), list(modules)
+    for module in queue:
+        if module not in seen:
+            seen.add(module)
+            source, imports = _read(module)
+            digest.update(source.encode())
+            queue += imports
+    root = os.environ.get("BENDIXSON_CACHE") or platformdirs.user_cache_dir("bendixson")
+    return Path(root, digest.hexdigest()[:20])
+
+
+class _Announcer(event.Listener):
+    def on_start(self, _: event.Event) -> None:
+        log.info("Compiling. This takes some seconds, once; later runs load the cache.")
+
+    def on_end(self, _: event.Event) -> None:
+        pass
+
+
+@contextmanager
+def cached(*modules: str) -> Iterator[None]:
+    """Within this block Numba caches, under a lock, in the folder that belongs to these modules."""
+    folder = _folder(modules)
+    folder.mkdir(parents=True, exist_ok=True)
+    with _turn, filelock.FileLock(folder / "lock"), event.install_listener("numba:run_pass", _Announcer()):
+        before, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
+        try:
+            yield
+        finally:
+            numba.config.CACHE_DIR = before
+
+
+def kernel(function: Callable[Arguments, Returned]) -> Callable[Arguments, Returned]:
+    """A function of arrays and numbers, compiled on first use, that runs without the GIL.
+
+    Its helpers are decorated with `numba.extending.register_jitable`.
+    """
+    versions: dict[tuple[Any, ...], Any] = {}
+
+    @functools.wraps(function)
+    def call(*arguments: Any) -> Any:
+        key = tuple(
+            (a.dtype, a.ndim, a.flags.c_contiguous, a.flags.writeable)
+            if hasattr(a, "flags")
+            else numba.typeof(a)
+            for a in arguments
+        )
+        if key not in versions:
+            signature = tuple(map(numba.typeof, arguments))
+            with cached(function.__module__):
+                versions[key] = numba.njit(signature, cache=True, nogil=True, error_model="numpy")(function)
+        return versions[key](*arguments)
+
+    return call  # type: ignore[return-value]

@@ -1,0 +1,1 @@
+"""Where an orbit ends up: one detector a file."""

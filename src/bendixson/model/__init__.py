@@ -1,0 +1,1 @@
+"""Games, profiles and payoff storage."""

@@ -1,0 +1,146 @@
+"""The game: named players and actions over a payoff store."""
+
+import html
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from bendixson.model import building, profiles
+from bendixson.model.arrays import Floats, Ints, by_player, frozen
+from bendixson.model.stores import Blocks, Meetings, Tensor
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Game:
+    """A finite game. Make one with `normal_form`, `network`, `population`, `social` or `bendixson.load`."""
+
+    store: Tensor | Blocks
+    names: Sequence[Hashable]
+    """The players' names. A range stands in for a million numbered cells."""
+    labels: Sequence[Sequence[str]] | None = None
+    """The actions' names: a list per player, one list for all, or None to number them."""
+    name: str = ""
+    notes: tuple[str, ...] = ()
+    """Sentences for the summary, such as how a file was read."""
+
+    def __post_init__(self) -> None:
+        for value in vars(self.store).values():
+            if isinstance(value, np.ndarray):
+                frozen(value)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Game, (self.store, self.names, self.labels, self.name, self.notes)
+
+    @staticmethod
+    def normal_form(*payoffs: Any, players: Any = None, actions: Any = None, name: str = "") -> "Game":
+        """One tensor per player, each indexed by all players' actions in player order.
+
+        `actions` names the actions: one list for all, a list per player, or a mapping by player.
+        """
+        return Game(*building.normal_form(payoffs, players, actions), name)
+
+    @staticmethod
+    def network(
+        edges: Mapping[Any, Any],
+        own: Mapping[Any, Any] | None = None,
+        *,
+        players: Any = None,
+        actions: Any = None,
+        name: str = "",
+    ) -> "Game":
+        """A polymatrix game. `edges[player, against]` pays `player` alone, whose actions are its rows.
+
+        `own[player]` is a constant payoff for each action.
+        """
+        return Game(*building.network(edges, own or {}, players, actions), name)
+
+    @staticmethod
+    def population(payoff: Any, *, actions: Any = None, name: str = "") -> "Game":
+        """One population that plays itself."""
+        return Game.network({("population", "population"): payoff}, actions=actions, name=name)
+
+    @property
+    def count(self) -> int:
+        """The number of players."""
+        return len(self.names)
+
+    @property
+    def offsets(self) -> Ints:
+        """Player i's actions are `offsets[i]:offsets[i + 1]` of a flat profile."""
+        return self.store.offsets
+
+    @cached_property
+    def players(self) -> tuple[Hashable, ...]:
+        return tuple(self.names)
+
+    @cached_property
+    def shape(self) -> tuple[int, ...]:
+        """The number of actions of each player."""
+        return tuple(np.diff(self.offsets).tolist())
+
+    @cached_property
+    def size(self) -> int:
+        """The length of a flat profile."""
+        return int(self.offsets[-1])
+
+    @cached_property
+    def binary(self) -> bool:
+        """Whether every player has two actions."""
+        return bool((np.diff(self.offsets) == 2).all())
+
+    @cached_property
+    def actions(self) -> tuple[tuple[str, ...], ...]:
+        """The names of each player's actions."""
+        return tuple(self.actions_of(player) for player in range(self.count))
+
+    def actions_of(self, player: int) -> tuple[str, ...]:
+        """The names of the actions of the player at this index."""
+        if self.labels is None:
+            return tuple(map(str, range(self.offsets[player + 1] - self.offsets[player])))
+        return tuple(self.labels[player if len(self.labels) > 1 else 0])
+
+    def split(self, x: Any) -> list[Floats]:
+        """Cut the last axis of flat profiles by player."""
+        return np.split(np.asarray(x), self.offsets[1:-1], axis=-1)
+
+    def profile(self, profile: Any, what: str = "the profile") -> Floats:
+        """A checked flat profile, from any of the forms that a profile may take."""
+        return profiles.flatten(profile, self.offsets, self.names, what)
+
+    def action_payoffs(self, x: Floats) -> Floats:
+        """The payoff of every action against flat profiles of any leading shape, which are not checked."""
+        return self.store.action_payoffs(x.reshape(-1, self.size)).reshape(x.shape)
+
+    def player_payoffs(self, x: Floats) -> Floats:
+        """Each player's payoff at flat profiles of any leading shape, which are not checked."""
+        return by_player(np.add, x * self.action_payoffs(x), self.offsets)
+
+    def payoffs(self, profile: Any) -> Floats:
+        """Each player's expected payoff."""
+        return self.player_payoffs(self.profile(profile))
+
+    def summary(self) -> str:
+        """The game in a few sentences."""
+        counts, store = np.diff(self.offsets), self.store
+        fewest, most = counts.min(), counts.max()
+        actions = f"{most} actions" if fewest == most else f"{fewest} to {most} actions"
+        if isinstance(store, Meetings):
+            alone = np.count_nonzero(np.diff(store.indptr) == 0)
+            text = f"social game of {self.count:,} cells with {actions} and {len(store.against):,} meetings"
+            text += f"; cells with no neighbour, which keep their strategy: {alone:,}" if alone else ""
+        elif isinstance(store, Tensor):
+            text = f"normal-form game of {self.count} players with {actions}"
+        elif self.count == 1:
+            text = f"population game with {actions}"
+        else:
+            text = f"network game of {self.count:,} players with {actions} and {len(store.against):,} edges"
+        return " ".join([f"{self.name}: a {text}." if self.name else f"A {text}.", *self.notes])
+
+    def __repr__(self) -> str:
+        return f"<Game {self.summary()}>"
+
+    def _repr_html_(self) -> str:
+        return f"<p>{html.escape(self.summary())}</p>"

@@ -1,0 +1,86 @@
+"""Profiles: the forms that users give them in, their checks, and random ones."""
+
+from collections.abc import Hashable, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from bendixson.model.arrays import Floats, Ints, by_action, by_player
+from bendixson.model.errors import InputError, finite_array, quoted, suggestion, whole
+
+SUM_SLACK = 1e-6
+"""How far from 1 a player's probabilities may sum. They are then normalised."""
+
+
+def flatten(profile: Any, offsets: Ints, names: Sequence[Hashable], what: str) -> Floats:
+    """One flat profile, from a flat one, a list or a mapping by player, or first-action probabilities."""
+    if isinstance(profile, Mapping):
+        profile = _in_player_order(profile, names, what)
+    if isinstance(profile, np.ndarray) and profile.ndim == 2 and profile.dtype != object:
+        if len(profile) == len(names) and (np.diff(offsets) == profile.shape[1]).all():
+            profile = profile.reshape(-1)
+    if not isinstance(profile, str) and _is_nested(profile):
+        profile = _joined(profile, offsets, names, what)
+    return checked(finite_array(profile, what).reshape(1, -1), offsets, names, what)[0]
+
+
+def checked(rows: Floats, offsets: Ints, names: Sequence[Hashable], what: str) -> Floats:
+    """Rows of flat profiles or of first-action probabilities, checked and normalised."""
+    if rows.shape[1] == len(names) and (np.diff(offsets) == 2).all():
+        rows = np.stack([rows, 1 - rows], axis=-1).reshape(len(rows), -1)
+    if rows.shape[1] != offsets[-1]:
+        raise InputError(
+            f"{what} has {rows.shape[1]} numbers, but the game has {offsets[-1]} actions in all. "
+            "Give one probability for each action, player after player."
+        )
+    sums = by_player(np.add, rows, offsets)
+    if rows.min() < 0 or max(sums.max() - 1, 1 - sums.min()) > SUM_SLACK:
+        negative = by_player(np.minimum, rows, offsets) < 0
+        row, player = np.argwhere(negative | (abs(sums - 1) > SUM_SLACK))[0]
+        place = f"{what}{f'[{row}]' if len(rows) > 1 else ''} of player {quoted(names[player])}"
+        if negative[row, player]:
+            raise InputError(f"{place} has a negative probability. Each must lie between 0 and 1.")
+        raise InputError(f"{place} has probabilities that sum to {sums[row, player]:.9g} rather than 1.")
+    return rows / by_action(sums, offsets)
+
+
+def uniform(offsets: Ints, count: int, seed: Any) -> Floats:
+    """Profiles drawn uniformly. The first ones do not depend on `count`."""
+    draws = np.random.default_rng(whole(seed, "seed", 0)).standard_exponential((count, offsets[-1]))
+    draws /= by_action(by_player(np.add, draws, offsets), offsets)
+    return draws
+
+
+def _is_nested(profile: Any) -> bool:
+    if isinstance(profile, np.ndarray) and profile.dtype != object:
+        return profile.ndim > 1
+    return isinstance(profile, Sequence | np.ndarray) and any(
+        isinstance(part, list | tuple | np.ndarray) for part in profile
+    )
+
+
+def _in_player_order(profile: Mapping[Any, Any], names: Sequence[Hashable], what: str) -> list[Any]:
+    # JSON and the command line can only name numbered players by strings.
+    given, known = {str(name): part for name, part in profile.items()}, dict.fromkeys(map(str, names))
+    for name in given:
+        if name not in known:
+            raise InputError(f"{what} names {quoted(name)}, who is not a player.{suggestion(name, known)}")
+    for name in known:
+        if name not in given:
+            raise InputError(f"{what} has no strategy for player {quoted(name)}. Give one for each player.")
+    return [[given[name]] if np.isscalar(given[name]) else given[name] for name in known]
+
+
+def _joined(strategies: Any, offsets: Ints, names: Sequence[Hashable], what: str) -> Floats:
+    if len(strategies) != len(names):
+        raise InputError(f"{what} has {len(strategies)} strategies, but the game has {len(names)} players.")
+    parts = []
+    for name, count, strategy in zip(names, np.diff(offsets), strategies):
+        place = f"{what} of player {quoted(name)}"
+        part = finite_array(strategy, place).reshape(-1)
+        if len(part) == 1 and count == 2:
+            part = np.array([part[0], 1 - part[0]])
+        if len(part) != count:
+            raise InputError(f"{place} has {len(part)} probabilities, but the player has {count} actions.")
+        parts.append(part)
+    return np.concatenate(parts)

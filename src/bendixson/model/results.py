@@ -1,0 +1,72 @@
+"""What all results share: immutability, a readable form, and strict JSON."""
+
+import dataclasses
+import enum
+import html
+import math
+from collections.abc import Mapping, Set
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+
+from bendixson.model.arrays import frozen
+
+
+class Result:
+    """Base of results, which are `@dataclass(frozen=True, repr=False, eq=False)`.
+
+    A subclass writes `summary`. Fields declared with `field(repr=False)` stay out of `to_dict`.
+    """
+
+    def __post_init__(self) -> None:
+        for value in vars(self).values():
+            if isinstance(value, np.ndarray):
+                frozen(value)
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        Result.__post_init__(self)
+
+    def summary(self) -> str:
+        """The result in plain sentences."""
+        raise NotImplementedError
+
+    def to_dict(self) -> dict[str, Any]:
+        """The fields by name, as strict JSON."""
+        fields = dataclasses.fields(self)  # type: ignore[arg-type]
+        return {field.name: plain(getattr(self, field.name)) for field in fields if field.repr}
+
+    def __repr__(self) -> str:
+        return self.summary()
+
+    def _repr_html_(self) -> str:
+        return f'<pre style="white-space: pre-wrap">{html.escape(self.summary())}</pre>'
+
+
+def plain(value: Any) -> Any:
+    """`value` in JSON's own types. A number that is not finite becomes None."""
+    match value:
+        case enum.Enum():
+            return value.value
+        case np.ndarray() if value.dtype.kind in "biuf" and np.isfinite(value).all():
+            return value.tolist()
+        case np.ndarray() | np.generic():
+            return plain(value.tolist())
+        case float():
+            return value if math.isfinite(value) else None
+        case None | str() | int():
+            return value
+        case complex():
+            return [plain(value.real), plain(value.imag)]
+        case Fraction():
+            return str(value)
+        case _ if hasattr(value, "to_dict"):
+            return value.to_dict()
+        case Mapping():
+            return {str(key): plain(item) for key, item in value.items()}
+        case Set():
+            return sorted(plain(item) for item in value)
+        case list() | tuple() | range():
+            return [plain(item) for item in value]
+    return str(value)
