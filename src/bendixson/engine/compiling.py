@@ -28,9 +28,7 @@ _SOURCE_ROOT = Path(__file__).parents[2]
 _IMPORT = re.compile(r"^from (bendixson[\w.]*) import (\([^)]*\)|.*)", re.MULTILINE)
 _turn = threading.RLock()
 if hasattr(os, "register_at_fork"):  # A child must not inherit a compilation that is half done.
-    os.register_at_fork(
-        before=_turn.acquire, after_in_parent=_turn.release, after_in_child=_turn._at_fork_reinit
-    )  # type: ignore[attr-defined]
+    os.register_at_fork(before=_turn.acquire, after_in_parent=_turn.release, after_in_child=_turn.release)
 
 
 @functools.cache

@@ -16,10 +16,10 @@ def flatten(profile: Any, offsets: Ints, names: Sequence[Hashable], what: str) -
     """One flat profile, from a flat one, a list or a mapping by player, or first-action probabilities."""
     if isinstance(profile, Mapping):
         profile = _in_player_order(profile, names, what)
-    if isinstance(profile, np.ndarray) and profile.ndim == 2 and profile.dtype != object:
-        if len(profile) == len(names) and (np.diff(offsets) == profile.shape[1]).all():
-            profile = profile.reshape(-1)
-    if not isinstance(profile, str) and _is_nested(profile):
+    counts = np.diff(offsets)
+    if getattr(profile, "shape", None) == (len(names), counts[0]) and (counts == counts[0]).all():
+        profile = np.reshape(np.asarray(profile), -1)
+    if _is_nested(profile):
         profile = _joined(profile, offsets, names, what)
     return checked(finite_array(profile, what).reshape(1, -1), offsets, names, what)[0]
 

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 
-from bendixson.model.arrays import Floats, Ints, offsets_of, places_within
+from bendixson.model.arrays import Bools, Floats, Ints, offsets_of, places_within
 
 
 @dataclass(frozen=True, eq=False)
@@ -127,7 +127,7 @@ class Blocks:
         where = self.offsets[self.paid][edge] + row, self.offsets[self.against][edge] + column
         return sparse.csr_array((value * self.shares[edge], where), shape=(len(self.own),) * 2)
 
-    def _matters(self) -> Ints:
+    def _matters(self) -> Bools:
         """For each edge, whether the opponent's action changes the differences between the rows."""
         edge, row, column, value = self.cells()
         here, stride = np.arange(len(edge)), np.diff(self.offsets)[self.against][edge]
@@ -184,8 +184,8 @@ class Meetings(Blocks):
         """The weights as they were given."""
         return sparse.csr_array((self.weights, self.against, self.indptr), (len(self.totals),) * 2)
 
-    def _matters(self) -> Ints:
-        matters = np.diff(np.diff(self.rewards, axis=1), axis=2).any(axis=(1, 2))
+    def _matters(self) -> Bools:
+        matters = np.count_nonzero(np.diff(np.diff(self.rewards, axis=1), axis=2), axis=(1, 2)) > 0
         return np.repeat(matters[self.reward_of], np.diff(self.indptr))
 
     def action_payoffs(self, x: Floats) -> Floats:
