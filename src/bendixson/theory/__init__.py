@@ -1,0 +1,1 @@
+"""Answers without simulating: certificates, equilibria and welfare."""
