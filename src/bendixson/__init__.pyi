@@ -1,3 +1,4 @@
+from . import games as games
 from .model.errors import InputError as InputError
 from .model.game import Game as Game
 from .model.kinds import Kind as Kind

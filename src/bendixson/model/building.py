@@ -50,7 +50,7 @@ def action_labels(actions: Any, names: Sequence[Hashable]) -> Labels:
     )
 
 
-def _dimensions(shape: Iterable[int]) -> str:
+def dimensions(shape: Iterable[int]) -> str:
     return "x".join(map(str, shape)) or "one number"
 
 
@@ -64,11 +64,11 @@ def normal_form(payoffs: Sequence[Any], players: Any, actions: Any) -> tuple[Ten
     tensors = [finite_array(tensor, f"the payoff of {quoted(n)}") for n, tensor in zip(names, payoffs)]
     shape = tensors[0].shape if labels is None else tuple(map(len, labels))
     for name, tensor in zip(names, tensors):
-        what = f"the payoff of {quoted(name)} is {_dimensions(tensor.shape)}"
+        what = f"the payoff of {quoted(name)} is {dimensions(tensor.shape)}"
         if tensor.ndim != len(names):
             raise InputError(f"{what}, but it needs one axis for each of the {len(names)} players.")
         if tensor.shape != shape:
-            raise InputError(f"{what}, but the game is {_dimensions(shape)}. Axes are in player order.")
+            raise InputError(f"{what}, but the game is {dimensions(shape)}. Axes are in player order.")
         if tensor.size == 0:
             raise InputError(f"{what}, but every player needs at least one action.")
     return Tensor(np.stack(tensors)), names, labels
@@ -92,10 +92,10 @@ def network(
     labels = action_labels(actions, names)
     counts = dict(zip(names, map(len, labels or ())))
     matrices = {
-        (index[player], index[against]): _payoff(matrix, counts, player, against)
+        (index[player], index[against]): payoff(matrix, counts, player, against)
         for (player, against), matrix in edges.items()
     }
-    constants = {name: _payoff(vector, counts, name) for name, vector in own.items()}
+    constants = {name: payoff(vector, counts, name) for name, vector in own.items()}
     for name in names:
         if not counts.get(name):
             raise InputError(f"{quoted(name)} has no actions. Give it an edge, own payoffs or action names.")
@@ -103,7 +103,7 @@ def network(
     return Blocks.of(offsets_of([counts[name] for name in names]), matrices, flat), names, labels
 
 
-def _payoff(values: Any, counts: dict[Hashable, int], *axes: Hashable) -> Floats:
+def payoff(values: Any, counts: dict[Hashable, int], *axes: Hashable) -> Floats:
     """A payoff with an axis for each player in `axes`. A player's first payoff fixes its count."""
     player, *against = map(quoted, axes)
     what = f"the payoff of {player} against {against[0]}" if against else f"the own payoff of {player}"
@@ -118,6 +118,6 @@ def _payoff(values: Any, counts: dict[Hashable, int], *axes: Hashable) -> Floats
         if against:
             cure = f"Rows are the actions of {player} and columns those of {against[0]}."
         raise InputError(
-            f"{what} is {_dimensions(array.shape)}, but {known or 'that is the wrong shape'}. {cure}"
+            f"{what} is {dimensions(array.shape)}, but {known or 'that is the wrong shape'}. {cure}"
         )
     return array

@@ -4,7 +4,9 @@ import difflib
 import math
 import numbers
 import reprlib
-from collections.abc import Iterable
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
@@ -14,6 +16,15 @@ from bendixson.model.arrays import Floats
 
 class InputError(ValueError):
     """Bad input. The message names the place, the cause and the cure."""
+
+
+@contextmanager
+def located(place: object) -> Iterator[None]:
+    """Put `place` in front of the message of any InputError that the block raises."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{place}: {error}") from None
 
 
 def quoted(name: object) -> str:
@@ -43,6 +54,13 @@ def finite_array(values: Any, what: str) -> Floats:
         value = np.atleast_1d(array)[tuple(place)]
         raise InputError(f"{what} has {value} at {place.tolist()}: every entry must be a finite number.")
     return array
+
+
+def real(value: Any, what: str) -> float:
+    """`value` as a float, which must be finite."""
+    if not isinstance(value, numbers.Real) or not abs(value) <= sys.float_info.max:
+        raise InputError(f"{what} must be a finite number, not {reprlib.repr(value)}.")
+    return float(value)
 
 
 def positive(value: Any, what: str) -> float:

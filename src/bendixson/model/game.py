@@ -1,14 +1,15 @@
 """The game: named players and actions over a payoff store."""
 
 import html
+import os
 from collections.abc import Hashable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from bendixson.model import building, profiles
+from bendixson.model import building, contacts, profiles, social
 from bendixson.model.arrays import Floats, Ints, by_player, frozen
 from bendixson.model.stores import Blocks, Meetings, Tensor
 
@@ -25,14 +26,21 @@ class Game:
     name: str = ""
     notes: tuple[str, ...] = ()
     """Sentences for the summary, such as how a file was read."""
+    start: Floats | None = None
+    """A flat profile that the game's source offers as a start. No verb uses it unasked."""
+    positions: Floats | None = None
+    """Where to draw each player, as an array (players, 2) or (players, 3)."""
+    errors: Tensor | Blocks | None = None
+    """The standard error of each payoff, laid out like `store`."""
 
     def __post_init__(self) -> None:
-        for value in vars(self.store).values():
+        errors = vars(self.errors).values() if self.errors else ()
+        for value in (*vars(self.store).values(), *errors, self.start, self.positions):
             if isinstance(value, np.ndarray):
                 frozen(value)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Game, (self.store, self.names, self.labels, self.name, self.notes)
+        return Game, tuple(getattr(self, field.name) for field in fields(self))
 
     @staticmethod
     def normal_form(*payoffs: Any, players: Any = None, actions: Any = None, name: str = "") -> "Game":
@@ -61,6 +69,58 @@ class Game:
     def population(payoff: Any, *, actions: Any = None, name: str = "") -> "Game":
         """One population that plays itself."""
         return Game.network({("population", "population"): payoff}, actions=actions, name=name)
+
+    @staticmethod
+    def social(
+        graph: Any,
+        rewards: Any,
+        *,
+        types: Any = None,
+        directed: bool | None = None,
+        weight: str | bool | None = None,
+        players: Any = None,
+        actions: Any = None,
+        name: str = "",
+    ) -> "Game":
+        """Cells that each meet a neighbour with probability proportional to the edge's weight.
+
+        Args:
+            graph: A NetworkX graph, a sparse or dense matrix (row meets column), or a network file.
+            rewards: One matrix, an array with one per cell, or a mapping by cell or by cell type.
+            types: The cells' types: a node attribute, a mapping by cell, a list, or a two-column table.
+            directed: False makes every meeting go both ways. By default the graph decides.
+            weight: The edge attribute or column that holds the weights; False ignores weights.
+            players: Names for the rows of a matrix.
+            actions: Names for the actions.
+        """
+        if isinstance(graph, str | os.PathLike):
+            from bendixson.formats.networks import read_network
+
+            met = read_network(graph, weight, directed)
+        elif hasattr(graph, "is_directed"):
+            met = contacts.from_networkx(graph, weight, directed)
+        else:
+            met = contacts.from_matrix(graph, players, directed)
+        if isinstance(types, str | os.PathLike) and types not in met.attributes and os.path.isfile(types):
+            from bendixson.formats.networks import read_types
+
+            types = read_types(types)
+        store = social.meetings(met, rewards, types)
+        labels = social.labels(actions, met.names, store.rewards.shape[1])
+        return Game(store, met.names, labels, name, met.notes, positions=met.positions)
+
+    @staticmethod
+    def from_dict(document: Mapping[str, Any]) -> "Game":
+        """The game that a TOML or JSON file with this content describes."""
+        from bendixson.formats.document import from_dict
+
+        return from_dict(document)
+
+    def to_dict(self) -> dict[str, Any]:
+        """The content of the game's TOML or JSON file."""
+        from bendixson.formats.describing import to_dict
+
+        return to_dict(self)
 
     @property
     def count(self) -> int:
