@@ -6,8 +6,11 @@ from collections.abc import Sequence
 from bendixson.model.errors import InputError
 
 MAX_FILE_BYTES = 2**30
+MAX_WORKBOOK_BYTES = 2**28
+"""Once unpacked."""
+MAX_SHEET_CELLS = 10_000_000
 MAX_PAYOFFS = 50_000_000
-"""Numbers in a normal form or a payoff table: 400 MB as floats."""
+"""Numbers in a normal form: 400 MB as floats."""
 MAX_TENSOR_PLAYERS = 31
 """Each takes one axis of an array."""
 MAX_ACTIONS = 100_000

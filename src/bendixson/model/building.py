@@ -1,6 +1,7 @@
 """Checks that turn a user's payoffs and names into the parts of a game."""
 
 import numbers
+import re
 from collections import Counter
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from typing import Any
@@ -14,6 +15,8 @@ from bendixson.model.stores import Blocks, Tensor
 Names = tuple[Hashable, ...]
 Labels = tuple[tuple[str, ...], ...] | None
 
+_INTEGER = re.compile(r"0|-?[1-9][0-9]{0,17}")
+
 
 def ordered(names: Iterable[Hashable]) -> Names:
     """Distinct names: integers sorted, others in order of first appearance."""
@@ -21,6 +24,11 @@ def ordered(names: Iterable[Hashable]) -> Names:
     if all(isinstance(name, numbers.Integral) for name in distinct):
         return tuple(sorted(map(int, distinct)))
     return tuple(distinct)
+
+
+def as_integers(names: Sequence[str]) -> Sequence[Hashable]:
+    """Names read from a file, as integers if each is written as one, with no leading zero."""
+    return [int(name) for name in names] if all(map(_INTEGER.fullmatch, names)) else names
 
 
 def unique(names: Iterable[Any], what: str) -> tuple[Any, ...]:

@@ -122,6 +122,12 @@ class Game:
 
         return to_dict(self)
 
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the game in the format that the suffix names. TOML and JSON keep everything."""
+        from bendixson.formats.files import save
+
+        save(self, path)
+
     @property
     def count(self) -> int:
         """The number of players."""

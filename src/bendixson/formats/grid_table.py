@@ -1,0 +1,133 @@
+"""A payoff matrix as a table: square for one population, or with cells such as `3, 1` for two players."""
+
+import math
+import re
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+
+from bendixson.formats.notation import decimal_mark, is_number, value
+from bendixson.formats.rows import Row, Table, place
+from bendixson.model.arrays import Floats
+from bendixson.model.errors import InputError, quoted
+from bendixson.model.game import Game
+
+_SEPARATORS = [re.compile(pattern) for pattern in (r";", r",\s", r",")]
+_TIGHT_PAIR = re.compile(r"[-+]?\d+,\d+")
+_NETWORK = "(A list of who meets whom is a game only with rewards beside it.)"
+Labels = list[str] | None
+
+
+def read(table: Table, decimal: str | None) -> Game:
+    rows, margin = _without_margin(list(table.rows()))
+    paired = _holds_pairs(rows, table.delimiter, decimal)
+    is_payoff = _is_pair if paired else is_number
+    rows, down, across = _unlabelled(rows, is_payoff)
+    margin += down is not None
+    payoffs = _payoffs(rows, margin, paired, decimal)
+    if across is not None and len(across) != payoffs.shape[1]:
+        raise InputError(
+            f"The heading names {len(across)} actions, but the rows have {payoffs.shape[1]} payoffs."
+        )
+    if not paired:
+        return _population(payoffs[..., 0], down, across)
+    actions = [labels or range(size) for labels, size in zip((down, across), payoffs.shape)]
+    game = Game.normal_form(
+        *np.moveaxis(payoffs, -1, 0), players=("row", "column"), actions=actions if down or across else None
+    )
+    return replace(game, notes=("Each cell was read as the payoffs of the row and of the column player.",))
+
+
+def _without_margin(rows: list[Row]) -> tuple[list[Row], int]:
+    """Without empty columns on the left, nor remarks below the table; and the number of those columns."""
+    end = len(rows)
+    while end > 1 and sum(map(bool, rows[end - 1][1])) == 1 and not is_number(rows[end - 1][1][-1]):
+        end -= 1
+    if end < len(rows) and rows[end][0] > rows[end - 1][0] + 1:
+        rows = rows[:end]
+    margin = min(next(i for i, cell in enumerate(cells) if cell) for _, cells in rows)
+    return [(line, cells[margin:]) for line, cells in rows], margin
+
+
+def _halves(cell: str) -> list[str]:
+    inner = cell[1:-1] if cell[:1] + cell[-1:] in ("()", "[]") else cell
+    parts = next((parts for pattern in _SEPARATORS if len(parts := pattern.split(inner)) > 1), [inner])
+    return [part.strip() for part in parts]
+
+
+def _is_pair(cell: str) -> bool:
+    halves = _halves(cell)
+    return len(halves) == 2 and all(map(is_number, halves))
+
+
+def _holds_pairs(rows: list[Row], delimiter: str | None, decimal: str | None) -> bool:
+    """Whether cells hold two payoffs. A cell such as 2,5 may also be one, with a decimal comma."""
+    body = [(line, cell) for line, cells in rows[len(rows) > 1 :] for cell in cells[len(cells) > 1 :]]
+    pairs = [(line, cell) for line, cell in body if _is_pair(cell)]
+    if any(math.isnan(value(cell, ",")) and math.isnan(value(cell, ".")) for _, cell in pairs):
+        return 2 * len(pairs) >= len(body)
+    if decimal == "," or len(pairs) < len(body) or not all(_TIGHT_PAIR.fullmatch(cell) for _, cell in pairs):
+        return False
+    if any(re.search(r",0\d", cell) for _, cell in pairs):
+        return False
+    if decimal == "." or delimiter in (",", None):
+        return True
+    raise InputError(
+        f"line {pairs[0][0]}: {pairs[0][1]!r} may be two payoffs, or one with a decimal comma. Put a space "
+        'after the comma for two, or give the option decimal as "," for one.'
+    )
+
+
+def _unlabelled(rows: list[Row], is_payoff: Callable[[str], bool]) -> tuple[list[Row], Labels, Labels]:
+    """The payoffs' cells, the rows' labels and the columns' labels."""
+    top, side = rows[0][1], [cells[0] for _, cells in rows[1:]]
+    numbered = bool(side) and not is_payoff(top[0]) and top[1:] == side
+    across = None
+    if numbered or not any(map(is_payoff, top)):
+        across, rows = top, rows[1:]
+    if not rows:
+        raise InputError("The table has no payoffs.")
+    if not numbered and any(is_payoff(cells[0]) for _, cells in rows):
+        return rows, None, across
+    if across is not None and (not across[0] or len(across) >= max(len(cells) for _, cells in rows)):
+        across = across[1:]
+    return [(line, cells[1:]) for line, cells in rows], [cells[0] for _, cells in rows], across
+
+
+def _payoffs(rows: list[Row], margin: int, paired: bool, decimal: str | None) -> Floats:
+    """An array (rows, columns, players)."""
+    split = _halves if paired else lambda cell: [cell]
+    mark = decimal_mark((part for _, cells in rows for cell in cells for part in split(cell)), decimal)
+    width, payoffs = max(1, *(len(cells) for _, cells in rows)), []
+    for line, cells in rows:
+        for column, cell in enumerate(cells + [""] * (width - len(cells))):
+            numbers = [value(part, mark) for part in split(cell)]
+            if len(numbers) != 1 + paired or not all(map(math.isfinite, numbers)):
+                what = "a pair of finite numbers such as 3, 1" if paired else "a finite number"
+                raise InputError(
+                    f"{place(line, margin + column, cell)} is not {what}. Every row needs {width} payoffs. "
+                    f"{_NETWORK}"
+                )
+            payoffs += numbers
+    return np.reshape(payoffs, (len(rows), width, -1))
+
+
+def _population(payoff: Floats, down: Labels, across: Labels) -> Game:
+    if payoff.shape[0] != payoff.shape[1]:
+        raise InputError(
+            f"The table has {payoff.shape[0]} rows of {payoff.shape[1]} payoffs. One population needs a "
+            f"square table, and two players need cells such as 3, 1. {_NETWORK}"
+        )
+    if down and across:
+        column_of = {label.casefold(): j for j, label in enumerate(across)}
+        order = [column_of.get(label.casefold(), i) for i, label in enumerate(down)]
+        if down != across and len(set(order)) < len(order):
+            stray = next(
+                label for label in down if label.casefold() not in column_of or len(column_of) < len(across)
+            )
+            raise InputError(
+                f"The row {quoted(stray)} has no column of its own. Use the same names for both."
+            )
+        payoff = payoff if down == across else payoff[:, order]
+    return Game.population(payoff, actions=down or across)

@@ -1,0 +1,131 @@
+"""Payoffs one to a row: player, against, action, other action, payoff and, optionally, standard error.
+
+Without the first two columns the game is one population. A row with no opponent is an own payoff.
+"""
+
+import itertools
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from bendixson.formats.notation import decimal_mark, value
+from bendixson.formats.rows import Row, Table, place, simplified
+from bendixson.model.building import as_integers
+from bendixson.model.errors import InputError, quoted
+from bendixson.model.files import revived
+from bendixson.model.game import Game
+
+_HEADINGS = {
+    "player": {"player"},
+    "against": {"against", "opponent", "otherplayer"},
+    "action": {"action", "strategy", "ownaction", "playeraction"},
+    "other action": {"otheraction", "other", "otherstrategy", "opponentaction", "againstaction"},
+    "payoff": {"payoff", "payoffs", "reward", "utility", "fitness", "mean", "value"},
+    "standard error": {"standarderror", "stderror", "stderr", "se", "sem", "error", "payoffse"},
+}
+_NAMES = ("player", "against", "action", "other action")
+Key = tuple[str, ...]
+"""The cells under `_NAMES`."""
+
+
+def columns(table: Table) -> dict[str, int] | None:
+    """The column under each heading, or None if this is no long table."""
+    line, top = table.head[0]
+    found: dict[str, int] = {}
+    for (column, cell), (heading, spellings) in itertools.product(enumerate(top), _HEADINGS.items()):
+        if simplified(cell) in spellings and found.setdefault(heading, column) != column:
+            raise InputError(f"line {line}: two columns could hold the {heading}. Rename one.")
+    if len(found) < 3:
+        return None
+    needed = [*(_NAMES if found.keys() & _NAMES[:2] else _NAMES[2:]), "payoff"]
+    for heading in needed:
+        if heading not in found:
+            raise InputError(f"line {line}: no column is headed {quoted(heading)}. A long table needs one.")
+    return found
+
+
+def read(table: Table, columns: dict[str, int], decimal: str | None) -> Game:
+    width = len(table.head[0][1])
+    rows = [(line, cells + [""] * (width - len(cells))) for line, cells in table.rows(skip=1)]
+    if not rows:
+        raise InputError("The table has no payoffs.")
+    lines: dict[Key, int] = {}
+    for line, cells in rows:
+        if len(cells) > width:
+            raise InputError(
+                f"line {line} has {len(cells)} cells under {width} headings. Quote cells with commas."
+            )
+        key = tuple(revived(cells[columns[name]]) if name in columns else "population" for name in _NAMES)
+        if not (key[0] and key[2]) or bool(key[1]) != bool(key[3]):
+            raise InputError(f"line {line} has no {_NAMES[key.index('')]}. Fill it in.")
+        if lines.setdefault(key, line) != line:
+            raise InputError(
+                f"line {line} repeats the case of line {lines[key]}. Give one payoff for each case."
+            )
+    numeric = [columns[heading] for heading in ("payoff", "standard error") if heading in columns]
+    mark = decimal_mark((cells[column] for _, cells in rows for column in numeric), decimal)
+    games = [
+        _game({key: _number(row, column, mark, column != numeric[0]) for key, row in zip(lines, rows)})
+        for column in numeric
+    ]
+    return replace(games[0], errors=games[1].store if len(games) > 1 else None)
+
+
+def _number(row: Row, column: int, mark: str, is_error: bool) -> float:
+    line, cells = row
+    number = value(cells[column], mark)
+    if not math.isfinite(number) or (is_error and number < 0):
+        what = "a standard error. Write 0 for an exact payoff" if is_error else "a finite number"
+        raise InputError(f"{place(line, column, cells[column])} is not {what}.")
+    return number
+
+
+def _game(payoffs: dict[Key, float]) -> Game:
+    actions: dict[str, dict[str, None]] = {}
+    for side in (0, 1):
+        for key in payoffs:
+            if key[side]:
+                actions.setdefault(key[side], {})[key[side + 2]] = None
+    names = dict(zip(actions, as_integers(list(actions))))
+    edges, own = {}, {}
+    for player, against in dict.fromkeys(key[:2] for key in payoffs):
+        others = actions.get(against, [""])
+        matrix = [[_entry(payoffs, (player, against, a, b)) for b in others] for a in actions[player]]
+        if against:
+            edges[names[player], names[against]] = matrix
+        else:
+            own[names[player]] = np.ravel(matrix)
+    labels = [list(listed) for listed in actions.values()]
+    return Game.network(edges, own, players=names.values(), actions=labels)
+
+
+def _entry(payoffs: dict[Key, float], key: Key) -> float:
+    if key not in payoffs:
+        case = ", ".join(f"{name} {quoted(cell)}" for name, cell in zip(_NAMES, key) if cell)
+        raise InputError(f"No row has {case}. Add it, or check the spelling of the names.")
+    return payoffs[key]
+
+
+def rows(game: Game) -> Iterator[list[Any]]:
+    """The heading and the rows of a game's long table."""
+    stores = [store.blocks for store in (game.store, game.errors) if store is not None]
+    blocks = [store for store in stores if store is not None]
+    if not blocks:
+        raise InputError("A table cannot hold a normal form of three or more players. Use .toml or .nfg.")
+    yield list(_HEADINGS)[: 4 + len(blocks)]
+    first, shares = blocks[0], blocks[0].shares
+    for i, name in enumerate(map(str, game.names)):
+        edges = range(first.indptr[i], first.indptr[i + 1])
+        for edge in edges:
+            j = first.against[edge]
+            cases = itertools.product(game.actions_of(i), game.actions_of(j))
+            numbers = [(shares[edge] * store.block(i, edge)).ravel().tolist() for store in blocks]
+            yield from ([name, str(game.names[j]), *case, *cells] for case, *cells in zip(cases, *numbers))
+        own = np.array([store.own[game.offsets[i] : game.offsets[i + 1]] for store in blocks])
+        if own.any() or not edges:
+            yield from (
+                [name, "", action, "", *cells] for action, cells in zip(game.actions_of(i), own.T.tolist())
+            )

@@ -1,0 +1,98 @@
+"""Network files for social games, and tables of cell types."""
+
+import os
+import re
+import warnings
+from pathlib import Path
+from typing import Any
+
+from bendixson.formats import pairs
+from bendixson.formats.rows import read_table, simplified
+from bendixson.formats.text import parsing, read_text, reading
+from bendixson.model.building import as_integers
+from bendixson.model.contacts import Contacts, from_networkx
+from bendixson.model.errors import InputError, quoted
+
+_WITH_ATTRIBUTES = re.compile(rb"^[^\s#]+ \S+ \{.*\}\r?$", re.MULTILINE)
+"""A line of NetworkX's own edge list, such as: a b {'weight': 2}"""
+_CELL_HEADINGS = {"cell", "cellid", "node", "id", "name", "player", "neuron"}
+_TYPE_HEADINGS = {"type", "celltype", "class", "kind"}
+
+
+def read_network(path: str | os.PathLike[str], weight: str | bool | None, directed: bool | None) -> Contacts:
+    with reading(path) as file:
+        suffix = file.suffix.lower()
+        if suffix in (".graphml", ".xml"):
+            graph = _graphml(file)
+        elif suffix == ".gml":
+            graph = _gml(file)
+        elif _has_attributes(file):
+            graph = _edge_list(file)
+        else:
+            return pairs.read(file, weight, directed)
+        return from_networkx(_numbered(graph), _attribute(graph) if weight is None else weight, directed)
+
+
+def _has_attributes(path: Path) -> bool:
+    with path.open("rb") as file:
+        return bool(_WITH_ATTRIBUTES.search(file.read(4096)))
+
+
+def _edge_list(path: Path) -> Any:
+    import networkx
+
+    with parsing("an edge list"):
+        return networkx.parse_edgelist(read_text(path).splitlines(), create_using=networkx.MultiDiGraph)
+
+
+def _graphml(path: Path) -> Any:
+    import networkx
+
+    with parsing("GraphML"), warnings.catch_warnings(action="ignore"):
+        graph = networkx.read_graphml(path)
+    for key, items in (("node_default", graph.nodes(data=True)), ("edge_default", graph.edges(data=True))):
+        for *_, data in items:
+            data.update({**graph.graph.get(key, {}), **data})
+    return graph
+
+
+def _gml(path: Path) -> Any:
+    """Cells are named by their labels if all have their own, and else by their ids."""
+    import networkx
+
+    text = read_text(path)
+    if not re.search(r"\bmultigraph\s+1", text):  # Without this, NetworkX refuses a repeated pair.
+        text = re.sub(r"\bgraph\s*\[", r"\g<0> multigraph 1 ", text, count=1)
+    with parsing("GML"):
+        graph = networkx.parse_gml(text, label=None)
+    labels = {node: str(label) for node, label in graph.nodes(data="label") if label is not None}
+    return networkx.relabel_nodes(graph, labels) if len(set(labels.values())) == len(graph) else graph
+
+
+def _numbered(graph: Any) -> Any:
+    import networkx
+
+    names = as_integers(list(map(str, graph)))
+    return networkx.relabel_nodes(graph, dict(zip(graph, names))) if list(graph) != names else graph
+
+
+def _attribute(graph: Any) -> str | None:
+    """The attribute that holds the weights: weight in any case, or else GML's customary value."""
+    keys = {str(key).lower(): key for *_, data in graph.edges(data=True) for key in data}
+    return keys.get("weight", keys.get("value"))
+
+
+def read_types(path: str | os.PathLike[str]) -> dict[str, str]:
+    """Each cell's type, from the columns headed cell and type, or else from the first two."""
+    with reading(path) as file:
+        table = read_table(file)
+        headings = list(map(simplified, table.head[0][1]))
+        cell = next((j for j, heading in enumerate(headings) if heading in _CELL_HEADINGS), 0)
+        kind = next((j for j, heading in enumerate(headings) if heading in _TYPE_HEADINGS), cell + 1)
+        types: dict[str, str] = {}
+        for line, cells in table.rows():  # A header is harmless: it gives a type to a cell that is not there.
+            if len(cells) <= max(cell, kind) or not cells[kind]:
+                raise InputError(f"line {line} needs a cell and its type.")
+            if types.setdefault(cells[cell], cells[kind]) != cells[kind]:
+                raise InputError(f"line {line} gives cell {quoted(cells[cell])} a second type. Keep one.")
+        return types

@@ -1,0 +1,123 @@
+"""The rows of a delimited text file or a worksheet, as text, without titles, comments or blank lines."""
+
+import csv
+import itertools
+import re
+import reprlib
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from bendixson.formats.notation import is_number
+from bendixson.formats.text import read_text
+from bendixson.model.errors import InputError
+
+Row = tuple[int, list[str]]
+"""A line number, and the cells up to the last that is not empty."""
+
+SAMPLE_ROWS = 200
+"""The rows from which the layout of a table is judged."""
+_DELIMITERS = "\t;|,"
+"""In order of precedence: commas also occur inside cells, as in 3, 1 and in 2,5."""
+_COMMENT = re.compile(r"\s*(?:#|%|//)")
+
+
+@dataclass(frozen=True)
+class Table:
+    head: list[Row]
+    """The first rows."""
+    rest: Iterator[Row]
+    """The others, which can be read once."""
+    delimiter: str | None
+    """None for a worksheet."""
+    notes: tuple[str, ...] = ()
+
+    def rows(self, skip: int = 0) -> Iterator[Row]:
+        return itertools.chain(self.head[skip:], self.rest)
+
+
+def read_table(path: Path, sheet: str | None = None) -> Table:
+    notes: tuple[str, ...] = ()
+    if path.suffix.lower() == ".xlsx":
+        from bendixson.formats.xlsx import read_sheet
+
+        (cells, notes), delimiter = read_sheet(path, sheet), None
+    elif sheet is not None:
+        raise InputError("Only an .xlsx file has sheets.")
+    else:
+        text = read_text(path)
+        delimiter = _delimiter(text)
+        cells = _split(text, delimiter)
+    rows = _trimmed(cells)
+    head = _without_titles(list(itertools.islice(rows, SAMPLE_ROWS)))
+    if not head:
+        raise InputError("The table is empty.")
+    return Table(head, rows, delimiter, notes)
+
+
+def _lines(text: str) -> Iterator[str]:
+    return map(re.Match.group, re.finditer(r".*\n|.+", text))
+
+
+def _split(text: str, delimiter: str) -> Iterator[Row]:
+    lines = _lines(text.replace("\t", " ") if delimiter == " " else text)
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
+    try:
+        for cells in reader:
+            yield reader.line_num, cells
+    except csv.Error as error:
+        raise InputError(f"line {reader.line_num}: {error}. Look for a quote that is not closed.") from None
+
+
+def _delimiter(text: str) -> str:
+    """The first delimiter that most lines have outside quotes, or else a space."""
+    lines = (line for line in _lines(text) if line.strip() and not _COMMENT.match(line))
+    sample = [re.sub(r'"[^"]*"', "", line) for line in itertools.islice(lines, SAMPLE_ROWS)]
+    counts = {mark: sum(mark in line for line in sample) for mark in _DELIMITERS}
+    most = max(counts.values())
+    if 3 * most <= len(sample):
+        return " "
+    # A title may have a comma that the rows below it owe to their cells.
+    return next(mark for mark, count in counts.items() if 2 * count > most)
+
+
+def _trimmed(rows: Iterable[Row]) -> Iterator[Row]:
+    for line, cells in rows:
+        cells = [cell.strip() for cell in cells]
+        while cells and not cells[-1]:
+            cells.pop()
+        if cells and not (cells[0].startswith(("#", "%")) and _is_comment(cells)):
+            yield line, cells
+
+
+def _is_comment(cells: list[str]) -> bool:
+    """Whether the mark that begins a row is not the start of a name such as #12."""
+    return not cells[0][1:2].isdigit()
+
+
+def _without_titles(head: list[Row]) -> list[Row]:
+    """Without the leading rows that have one cell, or that stand apart and differ in width from the rest."""
+    if not head:
+        return head
+    width = Counter(len(cells) for _, cells in reversed(head)).most_common(1)[0][0]
+    begin = 0
+    for i, ((line, cells), (following, _)) in enumerate(itertools.pairwise(head)):
+        filled = len(cells) - cells.count("")
+        if filled > 1 and (len(cells) == width or any(map(is_number, cells[-2:][:1]))):
+            break
+        if width > 1 and (
+            (filled == 1 and begin == i and not is_number(cells[-1]) and len(cells) < width)
+            or following > line + 1
+        ):
+            begin = i + 1
+    return head[begin:]
+
+
+def simplified(heading: str) -> str:
+    """A column's heading without case, spacing, punctuation or a unit in brackets."""
+    return re.sub(r"\([^()]*\)|[\W_]", "", heading.casefold())
+
+
+def place(line: int, column: int, cell: str) -> str:
+    return f"line {line}, column {column + 1}: " + (reprlib.repr(cell) if cell else "the empty cell")
