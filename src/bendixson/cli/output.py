@@ -1,0 +1,77 @@
+"""A result on stdout and in a file."""
+
+import json
+import os
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from bendixson.cli import terminal
+from bendixson.model.errors import InputError
+from bendixson.model.files import inert, replacing
+from bendixson.model.game import Game
+from bendixson.model.results import plain
+
+
+def check_folder(path: Path | None) -> None:
+    """Refuse a mistyped path before the work, rather than after it."""
+    if path is not None and not os.path.isdir(path.parent):
+        raise InputError(f"Cannot write {path}: there is no folder {path.parent}.")
+
+
+def deliver(result: Any, game: Game | None, as_json: bool, path: Path | None) -> None:
+    if path is not None:
+        _write(result, path)
+    if as_json:
+        print(_json(result), flush=True)
+        return
+    summary = result.summary()
+    terminal.say(summary if game is None or game.summary() in summary else f"{game.summary()}\n{summary}")
+
+
+def _json(result: Any) -> str:
+    return json.dumps(plain(result), allow_nan=False)
+
+
+def _write_json(result: Any, path: Path) -> None:
+    path.write_text(_json(result) + "\n", encoding="utf-8")
+
+
+def _write_table(result: Any, path: Path) -> None:
+    def safe(cell: Any) -> Any:
+        return inert(cell) if isinstance(cell, str) else cell
+
+    table = result.to_pandas()
+    table = table.reset_index(drop=not any(table.index.names))
+    for column, kind in enumerate(table.dtypes):
+        if kind.kind not in "biuf":
+            table.isetitem(column, table.iloc[:, column].astype(object).map(safe))
+    table.rename(columns=safe).to_csv(path, sep="\t" if path.suffix.lower() == ".tsv" else ",", index=False)
+
+
+def _write_picture(result: Any, path: Path) -> None:
+    import matplotlib
+
+    matplotlib.use("agg")
+    figure = np.ravel(result.plot())[0].figure
+    figure.savefig(path, dpi=200, bbox_inches="tight")
+
+
+_WRITERS = {
+    ".json": ("to_dict", _write_json),
+    **dict.fromkeys((".csv", ".tsv"), ("to_pandas", _write_table)),
+    **dict.fromkeys((".png", ".svg", ".pdf"), ("plot", _write_picture)),
+}
+"""For each suffix, the method that a result needs, and the writer."""
+
+
+def _write(result: Any, path: Path) -> None:
+    writers = {suffix: write for suffix, (method, write) in _WRITERS.items() if hasattr(result, method)}
+    if path.suffix.lower() in writers:
+        with replacing(path) as scratch:
+            writers[path.suffix.lower()](result, scratch)
+    elif hasattr(result, "save"):
+        result.save(path)
+    else:
+        raise InputError(f"Cannot write {path}: this result can be saved as {', '.join(writers)}.")

@@ -1,0 +1,77 @@
+"""A rule as it is typed, such as `FoReL(Tsallis(0.5), rate=2)`. The text is parsed and never evaluated."""
+
+import ast
+import dataclasses
+import inspect
+import re
+import reprlib
+from typing import Any
+
+import bendixson as bx
+from bendixson.dynamics.rule import Rule
+from bendixson.model.errors import InputError, quoted, suggestion
+from bendixson.model.results import Result
+
+_HYPHEN_IN_NAME = re.compile(r"(?<=[A-Za-z])-(?=[A-Za-z])")
+_FORM = "Write a rule as in replicator, 'tsallis(0.5)' or 'FoReL(Tsallis(0.5), rate=2)'."
+
+
+def parse_rule(text: str) -> Rule:
+    """The rule that the text names. A regularizer, or a list of them, stands for FoReL with it."""
+    try:
+        tree = ast.parse(_HYPHEN_IN_NAME.sub("_", text.strip()), mode="eval")
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        raise InputError(f"Cannot read {reprlib.repr(text)}. {_FORM}") from None
+    rule = _value(tree.body)
+    return rule if isinstance(rule, Rule) else _made("FoReL", [rule], {})
+
+
+def _value(node: ast.expr) -> Any:
+    match node:
+        case ast.Constant(value=int() | float() | str() | None as constant):
+            return constant
+        case ast.UnaryOp(ast.USub(), ast.Constant(value=int() | float() as size)):
+            return -size
+        case ast.List(items) | ast.Tuple(items):
+            return [_value(item) for item in items]
+        case ast.Name(name):
+            return _made(name, [], {})
+        case ast.Call(ast.Name(name), arguments, keywords) if all(keyword.arg for keyword in keywords):
+            by_name = {str(keyword.arg).lower(): _value(keyword.value) for keyword in keywords}
+            return _made(name, [_value(argument) for argument in arguments], by_name)
+    raise InputError(f"A rule holds only names, numbers and lists. {_FORM}")
+
+
+def _spelling(name: str) -> str:
+    return name.replace("_", "").lower()
+
+
+def _class(name: str) -> type | None:
+    """The public class of this name, if it is a rule or a part of one, such as a regularizer."""
+    found = getattr(bx, name) if name[0].isupper() else None
+    if not isinstance(found, type) or not dataclasses.is_dataclass(found) or issubclass(found, Result):
+        return None
+    is_part = found.__module__.startswith("bendixson.dynamics.")
+    return (
+        found
+        if (issubclass(found, Rule) or is_part) and found is not Rule and not inspect.isabstract(found)
+        else None
+    )
+
+
+def _made(name: str, arguments: list[Any], keywords: dict[str, Any]) -> Any:
+    public = vars(bx)["__all__"]
+    made = next(
+        filter(None, (_class(known) for known in public if _spelling(known) == _spelling(name))), None
+    )
+    if made is None:
+        names = [known for known in public if _class(known)]
+        raise InputError(
+            f"{quoted(name)} is not a rule.{suggestion(name, names)} The names are {', '.join(names)}."
+        )
+    signature = inspect.signature(made)
+    try:
+        signature.bind(*arguments, **keywords)
+    except TypeError as error:
+        raise InputError(f"{error}. Write {made.__name__}({', '.join(signature.parameters)}).") from None
+    return made(*arguments, **keywords)
