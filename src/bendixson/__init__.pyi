@@ -3,3 +3,7 @@ from .formats.files import load as load
 from .model.errors import InputError as InputError
 from .model.game import Game as Game
 from .model.kinds import Kind as Kind
+from .theory.equilibria.nash import nash as nash
+from .theory.equilibria.results import Equilibria as Equilibria
+from .theory.equilibria.results import Equilibrium as Equilibrium
+from .theory.minimax import minimax as minimax

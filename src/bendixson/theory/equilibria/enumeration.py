@@ -1,0 +1,121 @@
+"""Every extreme equilibrium of a two-player, population or polymatrix game, by branch and bound.
+
+Each action is either unused or a best response. Branching on that, and dropping the branches whose
+linear constraints cannot be met, leaves convex sets of equilibria, whose vertices are the extreme ones.
+Floats do the search, and decide only what is clear by a wide margin. Every tie, near tie and small
+pivot is left to a second search, of that branch alone, in Fractions.
+"""
+
+import itertools
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import numpy as np
+
+from bendixson.model.arrays import Bools, Ints
+from bendixson.theory.equilibria import faces, pivoting
+from bendixson.theory.equilibria.polymatrix import Polymatrix
+from bendixson.theory.equilibria.search import Budget, Found, Numbers
+
+MARGIN = 1e-7
+"""Floats decide the sign of a probability, or of a scaled slack, only if it is further than this from 0."""
+LEAST_PIVOT = 1e-4
+"""Dividing by a smaller coefficient could carry rounding errors past the margin."""
+SMALL = 12
+"""With at most this many actions in all, nothing is compiled, and answers are rounded from exact ones."""
+WORK = 2**24
+"""Entries of the table that a compiled loop may update, roughly, before it returns."""
+
+
+class Exhausted(Exception):
+    """The budget ran out."""
+
+
+def enumerate_all(game: Polymatrix, budget: Budget, exact: bool) -> Found:
+    """The extreme equilibria, as far as the budget goes."""
+    found = Found([], "branch and bound")
+    index: dict[tuple[Any, ...], int] = {}
+    try:
+        for face in _faces(game, budget, exact or game.size <= SMALL):
+            found.links += itertools.pairwise([index.setdefault(tuple(x), len(index)) for x in face])
+            if len(index) >= budget.count:
+                raise Exhausted
+    except Exhausted:
+        found.shortfall = budget.shortfall(len(index))
+    found.profiles = [np.array(x) for x in itertools.islice(index, budget.count)]
+    return found
+
+
+def _faces(game: Polymatrix, budget: Budget, exact: bool) -> Iterator[list[Numbers]]:
+    """The vertices of convex sets that together hold every equilibrium."""
+    stack, root = _stack(*game.table(game.scaled, game.offsets[:-1])), None
+    descend: Callable[..., Any] = pivoting.descend
+    steps = 100
+    if game.size > SMALL:
+        with budget.paused():
+            from bendixson.theory.equilibria.compiled import descend
+
+            descend(stack, 0, 0, MARGIN, LEAST_PIVOT)
+        steps = max(1, WORK // game.size**2 // 4)
+    for top in _leaves(descend, stack, steps, budget, MARGIN, LEAST_PIVOT):
+        values = stack.tables[top, 0]
+        if not exact and stack.widths[top] == 1 and values.min() > MARGIN:
+            x = game.profile(values, stack.basic[top])
+            if game.is_equilibrium(x):
+                yield [x]
+                continue
+        root = root or game.table(game.exact_scaled, game.offsets[:-1])
+        yield from _exact_faces(root, stack.states[top] == pivoting.ZERO, budget)
+
+
+def _exact_faces(root: tuple[Numbers, Ints, Ints], zero: Bools, budget: Budget) -> Iterator[list[Numbers]]:
+    """The same as `_faces`, for the branch in which these variables are zero."""
+    table, basic, free = root
+    size, kept = len(basic), np.concatenate([[True], ~zero[free[1:]]])
+    table, basic, free, width = table[kept], basic.copy(), free[kept], int(kept.sum())
+    for variable in basic[zero[basic]]:
+        width = pivoting.hold(table, basic, free, width, variable, 0, 0)
+        if budget.spent():
+            raise Exhausted
+        if width == pivoting.EMPTY:
+            return
+    stack = _stack(table[:width], basic, free[:width])
+    stack.states[0, zero] = pivoting.ZERO
+    for top in _leaves(pivoting.descend, stack, 1, budget, 0, 0):
+        width = stack.widths[top]
+        corners = faces.vertices(stack.tables[top, :width], budget)
+        if corners is None:
+            raise Exhausted
+        variables = np.full((len(corners), 2 * size), table[0, 0] * 0)
+        for row, corner in zip(variables, corners):
+            row[np.concatenate([stack.basic[top], stack.free[top, 1:width]])] = corner
+        yield list(variables[:, :size])
+
+
+def _stack(table: Numbers, basic: Ints, free: Ints) -> pivoting.Stack:
+    width, size = table.shape
+    depth = size + 1
+    stack = pivoting.Stack(
+        tables=np.empty((depth, width, size), table.dtype),
+        basic=np.empty((depth, size), np.int64),
+        free=np.empty((depth, width), np.int64),
+        states=np.zeros((depth, 2 * size), np.int8),
+        widths=np.full(depth, width, np.int64),
+        due=np.full(depth, -1, np.int64),
+    )
+    stack.tables[0], stack.basic[0], stack.free[0] = table, basic, free
+    return stack
+
+
+def _leaves(
+    descend: Callable[..., Any], stack: pivoting.Stack, steps: int, budget: Budget, *tolerances: float
+) -> Iterator[int]:
+    """The place on the stack of each branch in turn in which every action is decided."""
+    top = 0
+    while top >= 0:
+        if budget.spent():
+            raise Exhausted
+        top, leaf = descend(stack, top, steps, *tolerances)
+        if leaf:
+            yield top
+            top -= 1
