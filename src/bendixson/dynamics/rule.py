@@ -1,9 +1,38 @@
-"""What every learning rule has: a name, parameters, and a way to describe itself."""
+"""What every learning rule has: parameters, a description, and a way to make orbits."""
 
 import dataclasses
-from typing import Any, ClassVar
+from collections.abc import Callable
+from typing import Any, ClassVar, NamedTuple
 
+from scipy import sparse
+
+from bendixson.model.arrays import Floats
+from bendixson.model.game import Game
 from bendixson.model.results import plain
+
+
+class Request(NamedTuple):
+    """A checked call of `simulate`."""
+
+    game: Game
+    starts: Floats
+    """Shape (orbits, size). It may be a read-only broadcast of one start."""
+    times: Floats
+    """Ascending. They are whole numbers for a discrete rule."""
+    projection: sparse.csr_array | None
+    """Shape (outputs, size): what to record in place of the whole profile."""
+    tolerance: float | None
+    seed: int
+    threads: int
+    advance: Callable[[float], None]
+    """To be called with each further number of orbits that is done. It may be a fraction."""
+
+
+class Orbits(NamedTuple):
+    x: Floats
+    """Shape (orbits, times, size or outputs)."""
+    final: Floats
+    """Shape (orbits, size): the whole profile at the last time."""
 
 
 @dataclasses.dataclass(frozen=True)
@@ -14,7 +43,11 @@ class Rule:
     """Whether time counts rounds."""
     stochastic: ClassVar[bool] = False
 
+    def orbits(self, request: Request) -> Orbits:
+        """What `simulate` records."""
+        raise NotImplementedError
+
     def to_dict(self) -> dict[str, Any]:
         """The rule's name and parameters, as strict JSON."""
-        parameters = {field.name: plain(getattr(self, field.name)) for field in dataclasses.fields(self)}
-        return {"name": type(self).__name__, **parameters}
+        fields = [field.name for field in dataclasses.fields(self) if field.repr]
+        return {"name": type(self).__name__, **{name: plain(getattr(self, name)) for name in fields}}

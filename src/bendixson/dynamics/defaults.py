@@ -1,0 +1,53 @@
+"""The rule and the starts of a verb, checked and with their defaults."""
+
+from typing import Any
+
+import numpy as np
+
+from bendixson.dynamics.rule import Rule
+from bendixson.dynamics.rules.forel import Replicator
+from bendixson.dynamics.rules.gradient import Gradient
+from bendixson.model import profiles
+from bendixson.model.arrays import Floats
+from bendixson.model.errors import InputError, finite_array, whole
+from bendixson.model.game import Game
+from bendixson.model.stores import Meetings
+
+MOST_NUMBERS = 1_000_000_000
+"""The most numbers in the starts or in the output of one call: 8 GB."""
+
+
+def rule_for(game: Game, rule: Rule | None) -> Rule:
+    """The given rule; by default `Gradient()` for a social game and `Replicator()` for any other."""
+    if not isinstance(game, Game):
+        raise InputError(
+            f"The first argument must be a Game, not {type(game).__name__}. Files go through load."
+        )
+    if rule is None:
+        return Gradient() if isinstance(game.store, Meetings) else Replicator()
+    if not isinstance(rule, Rule):
+        raise InputError(
+            f"rule must be a learning rule such as Replicator(), with its brackets, not {rule!r}."
+        )
+    return rule
+
+
+def start_of(game: Game, start: Any, seed: Any) -> Floats:
+    """The given start, or a random one."""
+    return profiles.uniform(game.offsets, 1, seed)[0] if start is None else game.profile(start, "the start")
+
+
+def starts_of(game: Game, starts: Any, seed: Any) -> Floats:
+    """The given starts, or that many random ones, with shape (starts, size)."""
+    if np.isscalar(starts):
+        count = whole(starts, "starts")
+        if count * game.size > MOST_NUMBERS:
+            raise InputError(
+                f"{count:,} starts of {game.size:,} numbers do not fit in memory. Ask for fewer."
+            )
+        return profiles.uniform(game.offsets, count, seed)
+    if getattr(starts, "ndim", 0) == 2 and len(starts):
+        return profiles.checked(finite_array(starts, "starts"), game.offsets, game.names, "starts")
+    if not np.iterable(starts) or not len(listed := list(starts)):
+        raise InputError("starts must be a count, or a list of at least one profile.")
+    return np.array([game.profile(start, f"starts[{i}]") for i, start in enumerate(listed)])

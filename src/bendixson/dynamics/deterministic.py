@@ -1,0 +1,73 @@
+"""The base of deterministic rules, which state an equation and leave the rest to the engine."""
+
+from dataclasses import dataclass
+from typing import ClassVar
+
+import numpy as np
+
+from bendixson.dynamics.equations import Equation
+from bendixson.dynamics.flows import Flow, System, general_stepper
+from bendixson.dynamics.panels import table_of
+from bendixson.dynamics.recording import record_profiles, require_arrival
+from bendixson.dynamics.rule import Orbits, Request, Rule
+from bendixson.dynamics.running import Batch
+from bendixson.engine.driver import Stepper
+from bendixson.model.arrays import Floats
+from bendixson.model.game import Game
+
+TOLERANCE = 1e-9
+LOOSE_TOLERANCE = 1e-6
+"""The default for a kinked equation in a huge game, where 1e-9 would take ten times as many steps."""
+_HUGE = 40_000
+"""Actions in all."""
+_PROJECTED_AT_ONCE = 2**23
+"""Doubles of whole profiles to hold before projecting them."""
+
+
+@dataclass(frozen=True)
+class Deterministic(Rule):
+    scored: ClassVar[bool] = False
+    """Whether a player's state begins with summed payoffs, which `settle` turns into gaps to the leader."""
+    monotone: ClassVar[bool] = False
+    """Whether an action that pays strictly more than all others within reach gains, until it is pure."""
+
+    def equation(self, game: Game) -> Equation:
+        raise NotImplementedError
+
+    def states(self, game: Game, starts: Floats) -> Floats:
+        """A new array with the state that each start begins in."""
+        return np.array(starts)
+
+    def speed(self, game: Game, scale: float) -> float:
+        """The scale of the state's derivative, where gaps between payoffs are of size `scale`."""
+        return 1.0 if self.discrete else scale
+
+    def stepper(self, system: System) -> Stepper:
+        return general_stepper(system)
+
+    def flow(self, game: Game, tolerance: float | None = None) -> Flow:
+        table, equation = table_of(game), self.equation(game)
+        tolerance = tolerance or (LOOSE_TOLERANCE if equation.kinked and game.size > _HUGE else TOLERANCE)
+        speed = float(self.speed(game, table.scale))
+        return Flow(game, table, equation, self.discrete, speed, tolerance, self.stepper)
+
+    def orbits(self, request: Request) -> Orbits:
+        game, times, projection = request.game, request.times, request.projection
+        flow = self.flow(game, request.tolerance)
+        batch = Batch.of(flow, self.states(game, request.starts))
+        at_once = len(times) if projection is None else max(1, _PROJECTED_AT_ONCE // request.starts.size)
+        parts = []
+        for first in range(0, len(times), at_once):
+            some_times = times[first : first + at_once]
+
+            def report(done: float, share: float = len(some_times) / len(times)) -> None:
+                request.advance(done * share)
+
+            x = record_profiles(flow, batch, some_times, threads=request.threads, report=report)
+            require_arrival(batch)
+            if not self.scored:
+                np.clip(x, 0.0, 1.0, out=x)  # Dense output may stray past a wall by its own error.
+            if projection is None:
+                return Orbits(x, x[:, -1])
+            parts.append((projection @ x.reshape(-1, game.size).T).T.reshape(len(x), len(some_times), -1))
+        return Orbits(np.concatenate(parts, axis=1), x[:, -1].copy())

@@ -1,0 +1,141 @@
+"""A rule on a game, and one thread's assembly of it from compiled parts."""
+
+from collections.abc import Callable
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from bendixson.dynamics.equations import Crowd, Equation, Layout, Part, Payment, for_each_player, pay
+from bendixson.dynamics.panels import Panels, Table
+from bendixson.engine import tableaus
+from bendixson.engine.driver import CLOCK_ROWS, Lanes, Stepper
+from bendixson.engine.events import guarded
+from bendixson.engine.fields import Field, iteration
+from bendixson.engine.runge_kutta import runge_kutta
+from bendixson.engine.structs import NOTHING, Fixed, Pointer, Task, aligned
+from bendixson.engine.teams import Team
+from bendixson.model.game import Game
+
+SMALL = 5_000
+"""Features up to which a game runs many orbits at a time in lanes. A larger one runs them one by one."""
+
+
+class Flow(NamedTuple):
+    """All that the engine needs to know of a rule on a game."""
+
+    game: Game
+    table: Table
+    equation: Equation
+    discrete: bool
+    speed: float
+    """The scale of the state's derivative. Its inverse is the unit of time."""
+    tolerance: float
+    stepper: Callable[["System"], Stepper]
+
+    @property
+    def rows(self) -> int:
+        return self.game.size * self.equation.depth
+
+    @property
+    def features(self) -> int:
+        return self.game.size + len(self.table.products) // 2
+
+    @property
+    def work(self) -> int:
+        """Roughly, the multiplications in one evaluation of the field."""
+        return len(self.table.values) + 20 * self.features
+
+
+class Buffers(NamedTuple):
+    """What the threads of a team share."""
+
+    state: Pointer
+    ahead: Pointer
+    point: Pointer
+    slope: Pointer
+    x: Pointer
+    v: Pointer
+    regime: Pointer
+    guards: Pointer
+
+    @staticmethod
+    def of(flow: Flow, number: tuple[int, ...]) -> "Buffers":
+        """`number` is (lanes,), or (2, lanes) for dual numbers."""
+        lengths = [flow.rows] * 4 + [flow.features] + [flow.game.size] * 3
+        whole, ends = aligned(sum(lengths), *number), np.cumsum(lengths).tolist()
+        return Buffers(*(whole[end - length : end] for length, end in zip(lengths, ends)))
+
+
+class System:
+    """One thread's buffers and tasks. A part compiles only when it is first asked for."""
+
+    def __init__(
+        self, flow: Flow, buffers: Buffers, team: Team, players: tuple[int, int], notes: int
+    ) -> None:
+        self.flow, self.buffers, self.team = flow, buffers, team
+        self.width: int = buffers.state.shape[-1]
+        game, equation = flow.game, flow.equation
+        self.actions = int(game.offsets[players[0]]), int(game.offsets[players[1]])
+        self.layout = Layout(*players, game.offsets, Fixed(2 if game.binary else 0))
+        own = aligned(CLOCK_ROWS + 1 + notes, self.width)
+        clock, self.reach, self.notes = own[:CLOCK_ROWS], own[CLOCK_ROWS:], own[CLOCK_ROWS + 1 :]
+        top, bottom = (equation.depth * action for action in self.actions)
+        self.lanes = Lanes(clock, buffers.state, buffers.ahead, np.zeros(self.width, np.int64), top, bottom)
+        parameters = np.ascontiguousarray(equation.parameters, dtype=float)
+        self.crowd = Crowd(
+            self.layout,
+            equation.depth,
+            buffers.point,
+            buffers.x,
+            buffers.v,
+            buffers.slope,
+            buffers.regime,
+            buffers.guards,
+            self.reach,
+            parameters.reshape(-1),
+            parameters.shape[1] if len(parameters) > 1 else 0,
+            flow.table.scale,
+        )
+
+    def task(self, part: Part | None) -> Task:
+        """The task that applies a function of one player to this thread's players."""
+        return NOTHING if part is None else Task(for_each_player(part), self.crowd)
+
+    def payment(self, table: Table, gaps: bool) -> Task:
+        """The task that fills `v` from `x`."""
+        panels = Panels.of(table, table.factors)
+        return Task(pay, Payment(self.layout, panels, self.buffers.x, self.buffers.v, Fixed(gaps)))
+
+    @cached_property
+    def field(self) -> Field:
+        flow, buffers, equation = self.flow, self.buffers, self.flow.equation
+        return Field(
+            point=buffers.point,
+            slope=buffers.slope,
+            reach=self.reach,
+            guards=buffers.guards,
+            guard_count=flow.game.size if equation.guard else 0,
+            speed=flow.speed,
+            team=self.team,
+            settle=self.task(equation.settle),
+            choose=self.task(equation.choose),
+            pay=self.payment(flow.table, gaps=True),
+            decide=self.task(equation.decide),
+            move=self.task(equation.move),
+            guard=self.task(equation.guard),
+        )
+
+    @cached_property
+    def stepper(self) -> Stepper:
+        return self.flow.stepper(self)
+
+
+def general_stepper(system: System) -> Stepper:
+    """The stepper that serves any equation, over any number type."""
+    flow, field, lanes = system.flow, system.field, system.lanes
+    if flow.discrete:
+        return iteration(field, lanes)
+    tableau = tableaus.kutta() if flow.equation.kinked else tableaus.dormand_prince()
+    stepper = runge_kutta(field, lanes, tableau, flow.tolerance)
+    return guarded(stepper, field, lanes) if field.guard_count else stepper

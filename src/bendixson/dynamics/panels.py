@@ -1,0 +1,189 @@
+"""Payoffs in the form that compiled code reads.
+
+A player's payoffs are a constant plus a dense panel times some features. A feature is the
+probability of an action other than its player's last or, in a tensor game, a product of these.
+Rules need only differences of payoffs, so their panels hold each action's gap to the last one.
+"""
+
+import weakref
+from typing import NamedTuple
+
+import numpy as np
+
+from bendixson.engine.compiling import kernel
+from bendixson.engine.numbers import Number
+from bendixson.engine.structs import Pointer, Struct, at, inline
+from bendixson.model.arrays import Floats, Ints, by_player, offsets_of
+from bendixson.model.game import Game
+from bendixson.model.stores import Blocks, Tensor
+
+
+class Table(NamedTuple):
+    """Player i's panel is row-major, from `values[begins[i]]`, with features `columns[spans[i]:spans[i + 1]]`."""
+
+    spans: Ints
+    columns: Ints
+    begins: Ints
+    values: Floats
+    constants: Floats
+    factors: Floats
+    """Each player's payoffs are multiplied by this last, so that sums of whole weights stay exact."""
+    products: Ints
+    """Feature `size + k` is the product of features `products[2 k]` and `products[2 k + 1]`."""
+    scale: float
+    """A bound on the gap between the payoffs of two actions of one player, or 1 if there is none."""
+
+
+_TABLES: weakref.WeakKeyDictionary[Tensor | Blocks, dict[bool, Table]] = weakref.WeakKeyDictionary()
+
+
+def table_of(game: Game, gaps: bool = True) -> Table:
+    """The game's panels: of gaps, which have no row for a last action, or of whole payoffs."""
+    known = _TABLES.setdefault(game.store, {})
+    if gaps not in known:
+        store = game.store.blocks or game.store
+        known[gaps] = _of_blocks(store, gaps) if isinstance(store, Blocks) else _of_tensor(store, gaps)
+    return known[gaps]
+
+
+def _of_blocks(blocks: Blocks, gaps: bool) -> Table:
+    offsets, counts = blocks.offsets, np.diff(blocks.offsets)
+    uniform = counts.min() == counts.max()
+    spans = (
+        blocks.indptr * (counts[0] - 1) if uniform else offsets_of(counts[blocks.against] - 1)[blocks.indptr]
+    )
+    begins = offsets_of(np.diff(spans) * (counts - gaps))
+    columns, values = np.empty(spans[-1], dtype=np.int32), np.empty(begins[-1])
+    constants, bounds = np.zeros(offsets[-1]), np.zeros(len(counts))
+    edges = blocks.indptr.astype(np.int64), blocks.against, blocks.weights, blocks.begins.astype(np.int32)
+    payoffs = np.array(offsets), np.array(blocks.entries)
+    _fill(*payoffs, *edges, int(gaps), spans.astype(np.int64), columns, begins, values, constants, bounds)
+    own = blocks.own - np.repeat(blocks.own[offsets[1:] - 1], counts) if gaps else blocks.own
+    bounds = (
+        bounds / blocks.totals + by_player(np.maximum, own, offsets) - by_player(np.minimum, own, offsets)
+    )
+    constants += own * np.repeat(blocks.totals, counts)
+    parts = spans.astype(np.int64), columns, begins, values, constants, 1 / blocks.totals
+    return Table(*parts, np.empty(0, dtype=np.int32), float(bounds.max()) or 1.0)
+
+
+@kernel
+def _fill(
+    offsets: Ints,
+    entries: Floats,
+    indptr: Ints,
+    against: Ints,
+    weights: Floats,
+    matrix_begins: Ints,
+    gaps: int,
+    spans: Ints,
+    columns: Ints,
+    begins: Ints,
+    values: Floats,
+    constants: Floats,
+    bounds: Floats,
+) -> None:
+    for player in range(len(bounds)):
+        rows, width, place = offsets[player + 1] - offsets[player], spans[player + 1] - spans[player], 0
+        for edge in range(indptr[player], indptr[player + 1]):
+            other, top, widest = against[edge], matrix_begins[edge], 0.0
+            count = offsets[other + 1] - offsets[other]
+            bottom = top + (rows - 1) * count
+            for column in range(count):
+                least = most = entries[bottom + column]
+                for row in range(rows - gaps):
+                    entry = entries[top + row * count + column]
+                    least, most = min(least, entry), max(most, entry)
+                    base = entries[top + row * count + count - 1] - gaps * entries[bottom + count - 1]
+                    if column == count - 1:
+                        constants[offsets[player] + row] += weights[edge] * base
+                    else:
+                        value = entry - gaps * entries[bottom + column] - base
+                        values[begins[player] + row * width + place] = weights[edge] * value
+                if column < count - 1:
+                    columns[spans[player] + place] = offsets[other] + column
+                    place += 1
+                widest = max(widest, most - least)
+            bounds[player] += weights[edge] * widest
+
+
+def _of_tensor(store: Tensor, gaps: bool) -> Table:
+    """A pure profile stands for the product of the probabilities of its actions that are not last ones."""
+    shape, size = store.tensors.shape[1:], store.offsets[-1]
+    feature, products = np.full((), -1), [np.empty(0, dtype=int)]
+    made = size
+    for player, count in enumerate(shape):
+        actions = store.offsets[player] + np.arange(count - 1)
+        left, right = np.broadcast_arrays(feature[..., None], actions)
+        extended = np.where(left < 0, right, -2)
+        fresh = left >= 0
+        if player == len(shape) - 1:  # No one's payoff has a product over all players.
+            fresh[tuple(slice(count - 1) for count in shape[:-1])] = False
+        extended[fresh] = made + np.arange(fresh.sum())
+        made += fresh.sum()
+        products.append(np.stack([left[fresh], right[fresh]], axis=1).ravel())
+        feature = np.concatenate([extended, feature[..., None]], axis=-1)
+    columns, panels, constants = [], [], np.zeros(size)
+    for player, tensor in enumerate(store.tensors):
+        terms = np.moveaxis(tensor, player, 0)
+        terms = terms[:-1] - terms[-1] if gaps else terms.copy()
+        for axis in range(1, terms.ndim):
+            view = np.moveaxis(terms, axis, 0)
+            view[:-1] -= view[-1]
+        features = feature.take(-1, axis=player).ravel()
+        terms = terms.reshape(len(terms), len(features))
+        constants[store.offsets[player] :][: len(terms)] = terms[:, -1]
+        columns.append(features[:-1])
+        panels.append(terms[:, :-1].ravel())
+    scale = max(np.ptp(tensor, axis=player).max() for player, tensor in enumerate(store.tensors))
+    return Table(
+        offsets_of([len(features) for features in columns]),
+        np.concatenate(columns).astype(np.int32),
+        offsets_of([len(panel) for panel in panels]),
+        np.concatenate(panels),
+        constants,
+        np.ones(len(shape)),
+        np.concatenate(products).astype(np.int32),
+        float(scale) or 1.0,
+    )
+
+
+class Panels(Struct):
+    spans: Pointer
+    columns: Pointer
+    begins: Pointer
+    values: Pointer
+    constants: Pointer
+    factors: Pointer
+    products: Pointer
+    product_count: int
+    size: int
+
+    @staticmethod
+    def of(table: Table, factors: Floats) -> "Panels":
+        return Panels(*table[:5], factors, table.products, len(table.products) // 2, len(table.constants))
+
+
+@inline
+def pay_rows(
+    panels: Panels, player: int, first: int, rows: int, x: Pointer, v: Pointer, stride: int, constant: float
+) -> None:
+    """The payoffs of a player's actions from `first` on. Feature f is `x[f * stride]`, and likewise `v`."""
+    columns, width = at(panels.columns, panels.spans[player]), panels.spans[player + 1] - panels.spans[player]
+    values, factor = at(panels.values, panels.begins[player]), panels.factors[player]
+    # Two rows at a time share their loads of the features.
+    for row in range(first, first + rows - 1, 2):
+        upper: Number = constant * panels.constants[row]
+        lower: Number = constant * panels.constants[row + 1]
+        for column in range(width):
+            feature = x[columns[column] * stride]
+            upper += values[column] * feature
+            lower += values[width + column] * feature
+        v[row * stride], v[(row + 1) * stride] = upper * factor, lower * factor
+        values = at(values, 2 * width)
+    if rows % 2:
+        row = first + rows - 1
+        total: Number = constant * panels.constants[row]
+        for column in range(width):
+            total += values[column] * x[columns[column] * stride]
+        v[row * stride] = total * factor

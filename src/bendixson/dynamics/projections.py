@@ -1,0 +1,60 @@
+"""What `record=` keeps of a large game: means by cell type, or chosen players."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from scipy import sparse
+
+from bendixson.model.arrays import places_within
+from bendixson.model.errors import InputError, quoted, suggestion
+from bendixson.model.game import Game
+
+
+class Projection(NamedTuple):
+    matrix: sparse.csr_array
+    """Shape (outputs, size)."""
+    columns: tuple[tuple[Any, str], ...]
+    """The player or group, and the action, of each output."""
+
+
+def projection_of(game: Game, record: Any) -> Projection | None:
+    """None keeps everything; "mean" the mean over players; "types" the mean of each type; a list its players."""
+    if record is None:
+        return None
+    if not isinstance(record, str):
+        return _chosen(game, record)
+    types = getattr(game.store, "types", None)
+    if record not in ("mean", "types"):
+        raise InputError(f'record must be "mean", "types" or a list of players, not {quoted(record)}.')
+    if record == "types" and types is None:
+        raise InputError('record="types" needs a social game with cell types. Use "mean" or a list of cells.')
+    actions = game.size // game.count
+    if (np.diff(game.offsets) != actions).any():
+        raise InputError("A mean over players needs them all to have the same number of actions.")
+    groups = game.store.reward_of if record == "types" else np.zeros(game.count, dtype=int)  # type: ignore[union-attr]
+    names = types if record == "types" and types else ("mean",)
+    rows = (groups[:, None] * actions + np.arange(actions)).ravel()
+    weights = np.repeat(1 / np.bincount(groups)[groups], actions)
+    matrix = sparse.csc_array((weights, rows, np.arange(game.size + 1)), (len(names) * actions, game.size))
+    return Projection(
+        matrix.tocsr(), tuple((name, action) for name in names for action in game.actions_of(0))
+    )
+
+
+def _chosen(game: Game, names: Any) -> Projection:
+    if not np.iterable(names) or not len(names := list(names)):
+        raise InputError('record must be "mean", "types" or a list of at least one player.')
+    for name in names:
+        if name not in game.names:
+            raise InputError(
+                f"record names {quoted(name)}, who is not a player.{suggestion(name, game.names[:999])}"
+            )
+    players = np.array([game.names.index(name) for name in names])
+    counts = np.diff(game.offsets)[players]
+    picked = np.repeat(game.offsets[players], counts) + places_within(counts)
+    matrix = sparse.csr_array(
+        (np.ones(len(picked)), picked, np.arange(len(picked) + 1)), (len(picked), game.size)
+    )
+    return Projection(
+        matrix, tuple((game.names[i], action) for i in players for action in game.actions_of(i))
+    )

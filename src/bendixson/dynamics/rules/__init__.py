@@ -1,0 +1,1 @@
+"""The deterministic learning rules, one family a file."""

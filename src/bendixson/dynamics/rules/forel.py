@@ -1,0 +1,130 @@
+"""Follow the regularized leader: scores follow `y' = rate * v(x)`, and `x = argmax <y, x> - h(x)`."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from bendixson.dynamics import regularizers
+from bendixson.dynamics.deterministic import Deterministic
+from bendixson.dynamics.equations import Equation, Player
+from bendixson.dynamics.flows import System
+from bendixson.dynamics.regularizers import Entropy, Regularizer, Separable, leading
+from bendixson.dynamics.taylor import suits, taylor
+from bendixson.engine.driver import Stepper
+from bendixson.engine.numbers import primal, where
+from bendixson.engine.structs import inline
+from bendixson.model.arrays import Floats, by_action, by_player
+from bendixson.model.errors import InputError, positive
+from bendixson.model.game import Game
+
+_FELT = 20.0
+"""A gap in scores that is wide enough to hide an action from the error control."""
+
+
+@inline
+def gaps_to_leader(me: Player) -> None:
+    """Scores reach 1e12 and more, so only their gaps to the leader keep the precision that matters."""
+    best = leading(me.state, me.actions)
+    for a in range(me.actions):
+        me.state[a] -= best
+
+
+@inline
+def _stop_short_of_switches(me: Player) -> None:
+    """The field looks constant until a wide gap closes, so no step may close it at once."""
+    lead = 0.0 * primal(me.v[0]) - 1e300
+    for a in range(me.actions):
+        lead = max(lead, where(me.state[a] < 0.0, -1e300, primal(me.v[a])))
+    for a in range(me.actions):
+        gap, closing = -primal(me.state[a]), me.parameters[2] * (primal(me.v[a]) - lead)
+        me.reach[0] = min(me.reach[0], max(max(gap - _FELT, 0.5 * gap), 2.0) / max(closing, 1e-300))
+
+
+@inline
+def _add_payoffs(me: Player) -> None:
+    for a in range(me.actions):
+        me.out[a] = me.parameters[2] * me.v[a]
+
+
+@dataclass(frozen=True)
+class FoReL(Deterministic):
+    """Follow the regularized leader. Give one regularizer and one rate, or a list with one per player."""
+
+    regularizer: Any = field(default_factory=Entropy)
+    rate: Any = 1.0
+    scored = True
+    monotone = True
+
+    def __post_init__(self) -> None:
+        for name in ("regularizer", "rate"):
+            if np.ndim(getattr(self, name)) == 1:
+                object.__setattr__(self, name, tuple(getattr(self, name)))
+        for rate in _listed(self.rate):
+            positive(rate, "rate")
+        for regularizer in _listed(self.regularizer):
+            if not isinstance(regularizer, Regularizer):
+                raise InputError(
+                    f"{regularizer!r} is not a regularizer. "
+                    "Use Entropy(), LogBarrier(), Tsallis(q), Euclidean() or Separable(derivative)."
+                )
+
+    @property
+    def steep(self) -> bool:
+        """Whether every regularizer is known to be steep."""
+        return all(regularizer.steep for regularizer in _listed(self.regularizer))
+
+    @property
+    def entropic(self) -> bool:
+        return all(isinstance(regularizer, Entropy) for regularizer in _listed(self.regularizer))
+
+    @property
+    def builtin(self) -> bool:
+        """Whether no regularizer is a user's own, whose convexity we cannot check."""
+        return not any(isinstance(regularizer, Separable) for regularizer in _listed(self.regularizer))
+
+    def rates(self, game: Game) -> Floats:
+        return np.full(game.count, _for_players(self.rate, game, "rates"), dtype=float)
+
+    def equation(self, game: Game) -> Equation:
+        families = np.array(
+            [each.parameters() for each in _for_players(self.regularizer, game, "regularizers")]
+        )
+        parameters = np.column_stack(np.broadcast_arrays(*families.T, _for_players(self.rate, game, "rates")))
+        choose = regularizers.softmax if self.entropic else regularizers.choose
+        return Equation(_add_payoffs, parameters, choose, gaps_to_leader, _stop_short_of_switches)
+
+    def states(self, game: Game, starts: Floats) -> Floats:
+        listed = _for_players(self.regularizer, game, "regularizers")
+        if len(listed) == 1:
+            scores = listed[0].scores(starts)
+        else:
+            scores = np.hstack([each.scores(x) for each, x in zip(listed, game.split(starts))])
+        scores -= by_action(by_player(np.maximum, scores, game.offsets), game.offsets)
+        return scores
+
+    def speed(self, game: Game, scale: float) -> float:
+        return scale * max(_listed(self.rate))
+
+    def stepper(self, system: System) -> Stepper:
+        if self.entropic and suits(system):
+            return taylor(system, self.rates(system.flow.game))
+        return super().stepper(system)
+
+
+@dataclass(frozen=True)
+class Replicator(FoReL):
+    """The replicator dynamics `x' = x (v - <x, v>)`, which is FoReL with the entropy."""
+
+    regularizer: Any = field(default=Entropy(), init=False, repr=False)
+    rate: Any = field(default=1.0, init=False, repr=False)
+
+
+def _listed(value: Any) -> tuple[Any, ...]:
+    return value if isinstance(value, tuple) else (value,)
+
+
+def _for_players(value: Any, game: Game, what: str) -> tuple[Any, ...]:
+    if isinstance(value, tuple) and len(value) != game.count:
+        raise InputError(f"The rule has {len(value)} {what} for {game.count} players. Give one, or one each.")
+    return _listed(value)
