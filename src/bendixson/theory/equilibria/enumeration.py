@@ -6,8 +6,10 @@ Floats do the search, and decide only what is clear by a wide margin. Every tie,
 pivot is left to a second search, of that branch alone, in Fractions.
 """
 
+import contextlib
 import itertools
 from collections.abc import Callable, Iterator
+from fractions import Fraction
 from typing import Any
 
 import numpy as np
@@ -15,7 +17,7 @@ import numpy as np
 from bendixson.model.arrays import Bools, Ints
 from bendixson.theory.equilibria import faces, pivoting
 from bendixson.theory.equilibria.polymatrix import Polymatrix
-from bendixson.theory.equilibria.search import Budget, Found, Numbers
+from bendixson.theory.equilibria.search import Budget, Exhausted, Found, Numbers
 
 MARGIN = 1e-7
 """Floats decide the sign of a probability, or of a scaled slack, only if it is further than this from 0."""
@@ -23,12 +25,9 @@ LEAST_PIVOT = 1e-4
 """Dividing by a smaller coefficient could carry rounding errors past the margin."""
 SMALL = 12
 """With at most this many actions in all, nothing is compiled, and answers are rounded from exact ones."""
+POINTS_AT_ONCE = 64
 WORK = 2**24
 """Entries of the table that a compiled loop may update, roughly, before it returns."""
-
-
-class Exhausted(Exception):
-    """The budget ran out."""
 
 
 def enumerate_all(game: Polymatrix, budget: Budget, exact: bool) -> Found:
@@ -37,7 +36,7 @@ def enumerate_all(game: Polymatrix, budget: Budget, exact: bool) -> Found:
     index: dict[tuple[Any, ...], int] = {}
     try:
         for face in _faces(game, budget, exact or game.size <= SMALL):
-            found.links += itertools.pairwise([index.setdefault(tuple(x), len(index)) for x in face])
+            found.links += itertools.pairwise([index.setdefault(tuple(x.tolist()), len(index)) for x in face])
             if len(index) >= budget.count:
                 raise Exhausted
     except Exhausted:
@@ -48,24 +47,23 @@ def enumerate_all(game: Polymatrix, budget: Budget, exact: bool) -> Found:
 
 def _faces(game: Polymatrix, budget: Budget, exact: bool) -> Iterator[list[Numbers]]:
     """The vertices of convex sets that together hold every equilibrium."""
-    stack, root = _stack(*game.table(game.scaled, game.offsets[:-1])), None
-    descend: Callable[..., Any] = pivoting.descend
-    steps = 100
-    if game.size > SMALL:
-        with budget.paused():
-            from bendixson.theory.equilibria.compiled import descend
-
-            descend(stack, 0, 0, MARGIN, LEAST_PIVOT)
-        steps = max(1, WORK // game.size**2 // 4)
-    for top in _leaves(descend, stack, steps, budget, MARGIN, LEAST_PIVOT):
-        values = stack.tables[top, 0]
-        if not exact and stack.widths[top] == 1 and values.min() > MARGIN:
-            x = game.profile(values, stack.basic[top])
-            if game.is_equilibrium(x):
-                yield [x]
-                continue
-        root = root or game.table(game.exact_scaled, game.offsets[:-1])
-        yield from _exact_faces(root, stack.states[top] == pivoting.ZERO, budget)
+    stack, root, top = _stack(*game.table(game.scaled, game.offsets[:-1])), None, 0
+    descend: Callable[..., tuple[int, int, bool]] = pivoting.descend
+    steps = max(1, WORK // game.size**2 // 4)
+    clock: Any = budget.paused()
+    while top >= 0:
+        budget.enforce()
+        points = np.zeros((0 if exact else POINTS_AT_ONCE, 2 * game.size))
+        with clock:
+            if game.size > SMALL:
+                from bendixson.theory.equilibria.compiled import descend
+            top, filled, leaf = descend(stack, top, steps, points, MARGIN, LEAST_PIVOT)
+        clock = contextlib.nullcontext()
+        yield from ([x] for x in game.normalised(points[:filled, : game.size]))
+        if leaf:
+            root = root or game.table(game.exact_scaled, game.offsets[:-1])
+            yield from _exact_faces(root, stack.states[top] == pivoting.ZERO, budget)
+            top -= 1
 
 
 def _exact_faces(root: tuple[Numbers, Ints, Ints], zero: Bools, budget: Budget) -> Iterator[list[Numbers]]:
@@ -75,21 +73,23 @@ def _exact_faces(root: tuple[Numbers, Ints, Ints], zero: Bools, budget: Budget) 
     table, basic, free, width = table[kept], basic.copy(), free[kept], int(kept.sum())
     for variable in basic[zero[basic]]:
         width = pivoting.hold(table, basic, free, width, variable, 0, 0)
-        if budget.spent():
-            raise Exhausted
+        budget.enforce()
         if width == pivoting.EMPTY:
             return
     stack = _stack(table[:width], basic, free[:width])
     stack.states[0, zero] = pivoting.ZERO
-    for top in _leaves(pivoting.descend, stack, 1, budget, 0, 0):
-        width = stack.widths[top]
-        corners = faces.vertices(stack.tables[top, :width], budget)
-        if corners is None:
-            raise Exhausted
-        variables = np.full((len(corners), 2 * size), table[0, 0] * 0)
-        for row, corner in zip(variables, corners):
-            row[np.concatenate([stack.basic[top], stack.free[top, 1:width]])] = corner
-        yield list(variables[:, :size])
+    top = 0
+    while top >= 0:
+        budget.enforce()
+        top, _, leaf = pivoting.descend(stack, top, 1, np.empty((0, 0)), 0, 0)
+        if leaf:
+            width = stack.widths[top]
+            order = np.concatenate([stack.basic[top], stack.free[top, 1:width]])
+            corners = faces.vertices(stack.tables[top, :width], budget)
+            variables = np.full((len(corners), 2 * size), Fraction(0))
+            variables[:, order] = np.reshape(corners, (-1, len(order)))
+            yield list(variables[:, :size])
+            top -= 1
 
 
 def _stack(table: Numbers, basic: Ints, free: Ints) -> pivoting.Stack:
@@ -102,20 +102,7 @@ def _stack(table: Numbers, basic: Ints, free: Ints) -> pivoting.Stack:
         states=np.zeros((depth, 2 * size), np.int8),
         widths=np.full(depth, width, np.int64),
         due=np.full(depth, -1, np.int64),
+        values=np.empty(2 * size, table.dtype),
     )
     stack.tables[0], stack.basic[0], stack.free[0] = table, basic, free
     return stack
-
-
-def _leaves(
-    descend: Callable[..., Any], stack: pivoting.Stack, steps: int, budget: Budget, *tolerances: float
-) -> Iterator[int]:
-    """The place on the stack of each branch in turn in which every action is decided."""
-    top = 0
-    while top >= 0:
-        if budget.spent():
-            raise Exhausted
-        top, leaf = descend(stack, top, steps, *tolerances)
-        if leaf:
-            yield top
-            top -= 1

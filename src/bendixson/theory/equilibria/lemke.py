@@ -43,8 +43,7 @@ def _best(game: Polymatrix, payoffs: Floats) -> Ints:
 
 
 def _guess(game: Polymatrix, random: np.random.Generator) -> Floats:
-    x = random.exponential(size=game.size)
-    x /= np.add.reduceat(x, game.offsets[:-1])[game.owner]
+    x = game.normalised(random.exponential(size=game.size))
     for _ in range(2 * game.size):
         best = _best(game, game.scaled @ x)
         x *= 1 - GUESS_STEP
@@ -67,4 +66,8 @@ def _path_end(game: Polymatrix, guess: Floats, budget: Budget, allowance: int) -
         if status != pivoting.RUNNING or budget.spent():
             break
         column, status = follow(table, basic, free, column, steps)
-    return game.profile(table[0], basic) if status == pivoting.ARRIVED else None
+    if status != pivoting.ARRIVED:
+        return None
+    variables = np.zeros(2 * size + 1)
+    variables[basic] = np.where(table[0] > pivoting.TIE, table[0], 0)
+    return game.normalised(variables[:size])

@@ -5,7 +5,7 @@ from collections import defaultdict
 import numpy as np
 from scipy import sparse
 
-from bendixson.model.arrays import Floats, by_player
+from bendixson.model.arrays import Floats
 from bendixson.model.errors import InputError, positive, whole
 from bendixson.model.game import Game
 from bendixson.model.stores import Tensor
@@ -127,9 +127,9 @@ def _of_polymatrix(game: Polymatrix, budget: Budget, exact: bool, seed: int, wan
 def _verified(game: Game, found: Found, exact: bool) -> Equilibria:
     """The result, sorted so that earlier actions come first, with every regret checked on the game itself."""
     x = np.array(found.profiles, dtype=float).reshape(-1, game.size)
-    action_payoffs = game.action_payoffs(x) if len(x) else x
+    action_payoffs = _action_payoffs(game, x)
     regrets = gains(x, action_payoffs, game.offsets).max(axis=1)
-    payoffs = by_player(np.add, x * action_payoffs, game.offsets)
+    payoffs = np.add.reduceat(x * action_payoffs, game.offsets[:-1], axis=1)
     sound = regrets <= REGRET_SLACK * _magnitude(game)
     order = [i for i in _descending(x) if sound[i]]
     reason = found.shortfall or ("rounding spoiled a solution" if len(order) < len(x) else "")
@@ -137,6 +137,17 @@ def _verified(game: Game, found: Found, exact: bool) -> Equilibria:
     equilibria = tuple(Equilibrium(x[i], payoffs[i], float(regrets[i]), fractions[i], game) for i in order)
     components = None if reason else _components(found.links, order)
     return Equilibria(equilibria, not reason, components, found.method, reason, game)
+
+
+def _action_payoffs(game: Game, x: Floats) -> Floats:
+    if isinstance(game.store, Tensor) and game.count == 2:  # Building sparse blocks outlasts a small solve.
+        return np.hstack(
+            [
+                x[:, game.offsets[1] :] @ game.store.tensors[0].T,
+                x[:, : game.offsets[1]] @ game.store.tensors[1],
+            ]
+        )
+    return game.action_payoffs(x) if len(x) else x
 
 
 def _descending(x: Floats) -> list[int]:

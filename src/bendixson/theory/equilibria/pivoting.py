@@ -9,7 +9,7 @@ Basic variable `basic[i]` equals `table[0, i]` plus the sum of `table[j, i]` tim
 
 from typing import Any, NamedTuple
 
-from bendixson.model.arrays import Ints
+from bendixson.model.arrays import Floats, Ints
 from bendixson.theory.equilibria.search import Numbers
 
 OPEN, ZERO, NEGLIGIBLE = 0, 1, 2
@@ -31,6 +31,8 @@ class Stack(NamedTuple):
     widths: Ints
     due: Ints
     """The variable that the branch has yet to set to zero, or -1."""
+    values: Numbers
+    """Room for the value of each variable, which all branches share."""
 
 
 def pivot(table: Numbers, basic: Ints, free: Ints, width: int, row: int, column: int) -> None:
@@ -55,6 +57,15 @@ def place(variables: Ints, count: int, variable: int) -> int:
         if variables[index] == variable:
             return index
     return -1
+
+
+def lowest(table: Numbers) -> int:
+    """The row of the least basic variable."""
+    row = 0
+    for i in range(table.shape[1]):
+        if table[0, i] < table[0, row]:
+            row = i
+    return row
 
 
 def steepest(table: Numbers, width: int, row: int, sign: int) -> tuple[int, Any]:
@@ -101,10 +112,7 @@ def hold(table: Numbers, basic: Ints, free: Ints, width: int, variable: int, mar
 def refuted(table: Numbers, basic: Ints, free: Ints, width: int, margin: Any, least: Any) -> bool:
     """Whether some variable must be negative. This gives up, rather than cycle, after N pivots."""
     for _ in range(len(basic)):
-        row = 0
-        for i in range(len(basic)):
-            if table[0, i] < table[0, row]:
-                row = i
+        row = lowest(table)
         if table[0, row] >= -margin:
             break
         column, reach = steepest(table, width, row, 1)
@@ -116,14 +124,17 @@ def refuted(table: Numbers, basic: Ints, free: Ints, width: int, margin: Any, le
     return False
 
 
-def open_action(table: Numbers, basic: Ints, states: Ints, width: int, least: Any) -> int:
+def open_action(stack: Stack, top: int, margin: Any, least: Any) -> int:
     """The undecided action that is furthest from having a zero in its pair, or -1 if none is left."""
+    table, basic, states, values = stack.tables[top], stack.basic[top], stack.states[top], stack.values
     size = len(basic)
-    values = [table[0, 0] * 0] * (2 * size)
+    for variable in range(2 * size):
+        values[variable] = 0
     for i in range(size):
         values[basic[i]] = table[0, i]
-        if states[basic[i]] == OPEN and abs(table[0, i]) <= least:
-            states[basic[i]] = NEGLIGIBLE if abs(table[largest(table, width, i), i]) <= least else OPEN
+        vanishes = states[basic[i]] == OPEN and abs(table[0, i]) <= margin
+        if vanishes and abs(table[largest(table, stack.widths[top], i), i]) <= least:
+            states[basic[i]] = NEGLIGIBLE
     best = -1
     for a in range(size):
         undecided = states[a] == OPEN and states[size + a] == OPEN
@@ -147,13 +158,17 @@ def fork(stack: Stack, top: int, action: int) -> None:
     stack.due[top], stack.due[top + 1] = action, size + action
 
 
-def descend(stack: Stack, top: int, steps: int, margin: Any, least: Any) -> tuple[int, bool]:
-    """Search depth first for some steps. Return the top of the stack, and whether it is a leaf.
+def descend(
+    stack: Stack, top: int, steps: int, points: Floats, margin: Any, least: Any
+) -> tuple[int, int, bool]:
+    """Search depth first for some steps, and drop branches that miss a constraint by more than `margin`.
 
-    A branch is dropped only if it misses the constraints by more than `margin`.
+    A leaf that is one point, clear of all ties, goes to a zeroed row of `points`, if there are any rows.
+    Return the top of the stack, the rows filled, and whether the top is a leaf of another kind.
     """
+    filled = 0
     for _ in range(steps):
-        if top < 0:
+        if top < 0 or filled == max(1, len(points)):
             break
         table, basic, free, width = stack.tables[top], stack.basic[top], stack.free[top], stack.widths[top]
         if stack.due[top] >= 0:
@@ -162,12 +177,17 @@ def descend(stack: Stack, top: int, steps: int, margin: Any, least: Any) -> tupl
         if width == EMPTY or refuted(table, basic, free, width, margin, least):
             top -= 1
             continue
-        action = open_action(table, basic, stack.states[top], width, least)
-        if action < 0:
-            return top, True
-        fork(stack, top, action)
-        top += 1
-    return top, False
+        action = open_action(stack, top, margin, least)
+        if action >= 0:
+            fork(stack, top, action)
+            top += 1
+        elif len(points) > 0 and width == 1 and table[0, lowest(table)] > margin:
+            for i in range(len(basic)):
+                points[filled, basic[i]] = table[0, i]
+            top, filled = top - 1, filled + 1
+        else:
+            return top, filled, True
+    return top, filled, False
 
 
 def follow(table: Numbers, basic: Ints, free: Ints, column: int, steps: int) -> tuple[int, int]:

@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from bendixson.model.arrays import Floats, Ints, by_action
+from bendixson.model.arrays import Floats, Ints
 from bendixson.model.stores import Blocks, Tensor
 from bendixson.theory.equilibria.payoffs import exact_payoffs
 from bendixson.theory.equilibria.search import REGRET_SLACK, Numbers, gains
@@ -39,7 +39,16 @@ class Polymatrix:
     @cached_property
     def owner(self) -> Ints:
         """The player of each action."""
-        return by_action(np.arange(len(self.offsets) - 1), self.offsets)
+        return np.searchsorted(self.offsets[1:], np.arange(self.size), side="right")
+
+    @cached_property
+    def matrix(self) -> Floats:
+        """M in floats, in the game's own units."""
+        if isinstance(self.store, Tensor) and len(self.store.tensors) == 2:
+            matrix, rows = np.zeros((self.size, self.size)), self.offsets[1]
+            matrix[:rows, rows:], matrix[rows:, :rows] = self.store.tensors[0], self.store.tensors[1].T
+            return matrix
+        return self.blocks.matrix.toarray() + (self.owner[:, None] == self.owner) * self.blocks.own[:, None]
 
     @cached_property
     def exact(self) -> Numbers:
@@ -61,11 +70,7 @@ class Polymatrix:
     @cached_property
     def scaled(self) -> Floats:
         """M, shifted and scaled so that no player's actions ever differ in payoff by more than 1."""
-        blocks, starts = self.blocks, self.offsets[:-1]
-        edge, row, column, value = blocks.cells()
-        matrix = (self.owner[:, None] == self.owner) * blocks.own[:, None]
-        rows, columns = starts[blocks.paid][edge] + row, starts[blocks.against][edge] + column
-        matrix[rows, columns] += value * blocks.shares[edge]
+        matrix, starts = self.matrix, self.offsets[:-1]
         magnitude = np.maximum.reduceat(abs(matrix).max(axis=1), starts)
         scaled, ranges = self._scaled(matrix / np.where(magnitude > 0, magnitude, 1)[self.owner, None])
         if ((ranges > 0) & (ranges < FEW_DIGITS_LEFT)).any():
@@ -91,12 +96,9 @@ class Polymatrix:
         table[1 + leader[led], actions[led]] = one
         return table, actions + self.size * led, np.concatenate([[-1], actions + self.size * ~led])
 
-    def profile(self, values: Floats, basic: Ints) -> Floats:
-        """The profile at which the basic variables take these values."""
-        variables = np.zeros(2 * self.size + 1)
-        variables[basic] = np.maximum(values, 0)
-        x = variables[: self.size]
-        return x / np.add.reduceat(x, self.offsets[:-1])[self.owner]
+    def normalised(self, x: Floats) -> Floats:
+        """Profiles whose probabilities rounding has moved, made to sum to 1."""
+        return x / np.add.reduceat(x, self.offsets[:-1], axis=-1)[..., self.owner]
 
     def is_equilibrium(self, x: Floats) -> bool:
         return bool(gains(x, self.scaled @ x, self.offsets).max() <= REGRET_SLACK)

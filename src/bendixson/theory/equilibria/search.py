@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bendixson.engine.threads import check_in
-from bendixson.model.arrays import Floats, Ints, by_player
+from bendixson.model.arrays import Floats, Ints
 
 Numbers = NDArray[Any]
 """An array of floats, or of Fractions."""
@@ -20,6 +20,10 @@ REGRET_SLACK = 1e-9
 """The most that a player may gain by deviating from an equilibrium, as a share of the payoffs' range."""
 GRAIN = np.pi * 1e-5
 """Inexact profiles are one if they round to the same multiples of this. No simple fraction lies midway."""
+
+
+class Exhausted(Exception):
+    """The budget ran out."""
 
 
 @dataclass
@@ -34,6 +38,10 @@ class Budget:
         """Whether this share of the time has gone. A job that was cancelled stops here."""
         check_in()
         return time.monotonic() - self.began > share * self.seconds
+
+    def enforce(self) -> None:
+        if self.spent():
+            raise Exhausted
 
     @contextmanager
     def paused(self) -> Iterator[None]:
@@ -74,5 +82,5 @@ def _grain(x: Numbers) -> bytes:
 
 def gains(x: Floats, action_payoffs: Floats, offsets: Ints) -> Floats:
     """What each player would gain by switching to a best response."""
-    best = by_player(np.maximum, action_payoffs, offsets)
-    return np.maximum(best - by_player(np.add, x * action_payoffs, offsets), 0)
+    best = np.maximum.reduceat(action_payoffs, offsets[:-1], axis=-1)
+    return np.maximum(best - np.add.reduceat(x * action_payoffs, offsets[:-1], axis=-1), 0)
