@@ -1,5 +1,4 @@
 from . import games as games
-from .formats.files import load as load
 from .dynamics.regularizers import Entropy as Entropy
 from .dynamics.regularizers import Euclidean as Euclidean
 from .dynamics.regularizers import LogBarrier as LogBarrier
@@ -12,6 +11,7 @@ from .dynamics.rules.gradient import Gradient as Gradient
 from .dynamics.rules.gradient import GradientSteps as GradientSteps
 from .dynamics.simulate import simulate as simulate
 from .dynamics.trajectory import Trajectory as Trajectory
+from .formats.files import load as load
 from .limits.limit_set import LimitSet as LimitSet
 from .model.errors import InputError as InputError
 from .model.game import Game as Game
@@ -20,3 +20,5 @@ from .theory.equilibria.nash import nash as nash
 from .theory.equilibria.results import Equilibria as Equilibria
 from .theory.equilibria.results import Equilibrium as Equilibrium
 from .theory.minimax import minimax as minimax
+from .theory.welfare import Welfare as Welfare
+from .theory.welfare import welfare as welfare

@@ -34,6 +34,7 @@ Starts = Annotated[
 ]
 Times = Annotated[Any, Option(parser=str, metavar="LIST|FILE", help="The output times, such as 0,1,10.")]
 Seed = Annotated[int, Option(help="The seed of the random starts and of stochastic rules.")]
+Budget = Annotated[float | None, Option(metavar="SECONDS", help="How long a search may take. By default 10.")]
 Threads = Annotated[int | None, Option(help="The number of threads. By default, all cores.")]
 
 Json = Annotated[bool, Option("--json", help="Print the result as JSON, and nothing else.")]

@@ -9,16 +9,14 @@ import itertools
 import numpy as np
 from scipy import sparse
 
-from bendixson.engine.threads import check_in
 from bendixson.model.arrays import Floats, Ints, by_action, by_player, frozen, offsets_of, places_within
-from bendixson.model.errors import InputError
 from bendixson.model.game import Game
 from bendixson.model.stores import Blocks, Meetings, Tensor
+from bendixson.theory import programs
+from bendixson.theory.equilibria.search import require_game
 
 ENTRIES_AT_ONCE = 20_000
 """Players' linear programs are solved together until they have about this many payoffs."""
-TOLERANCES = {"primal_feasibility_tolerance": 1e-10, "dual_feasibility_tolerance": 1e-10}
-"""The tightest that HiGHS takes, for payoffs scaled to a range of 1."""
 
 
 def minimax(game: Game) -> Floats:
@@ -26,8 +24,7 @@ def minimax(game: Game) -> Floats:
 
     A population that plays itself is its own opponent.
     """
-    if not isinstance(game, Game):
-        raise InputError(f"minimax needs a Game, not a {type(game).__name__}. See Game.normal_form and load.")
+    require_game(game)
     store = game.store
     if isinstance(store, Tensor):
         tables = [np.moveaxis(t, i, 0).reshape(t.shape[i], -1) for i, t in enumerate(store.tensors)]
@@ -75,7 +72,6 @@ def _values(offsets: Ints, paid: Ints, replies: Ints, entries: Floats) -> Floats
     cuts = [*np.unique(begins[:-1] // ENTRIES_AT_ONCE, return_index=True)[1], len(offsets) - 1]
     values = []
     for first, last in itertools.pairwise(cuts):
-        check_in()
         some = slice(edges[first], edges[last])
         part = offsets[first : last + 1] - offsets[first], paid[some] - first, replies[some]
         values.append(_solve(*part, entries[begins[first] : begins[last]]))
@@ -84,8 +80,6 @@ def _values(offsets: Ints, paid: Ints, replies: Ints, entries: Floats) -> Floats
 
 def _solve(offsets: Ints, paid: Ints, replies: Ints, entries: Floats) -> Floats:
     """Maximise the sum of one floor for each edge, which no reply to the player's strategy goes below."""
-    from scipy.optimize import linprog
-
     counts, edge = np.diff(offsets), np.repeat(np.arange(len(paid)), replies)
     lengths, edge_entries = counts[paid][edge], offsets_of(counts[paid] * replies)
     firsts = offsets_of(np.bincount(paid))[:-1]
@@ -97,13 +91,12 @@ def _solve(offsets: Ints, paid: Ints, replies: Ints, entries: Floats) -> Floats:
     scaled = sparse.diags_array(1 / np.where(ranges > 0, ranges, 1)[paid][edge]) @ table
     on_edge = sparse.csr_array((np.ones(len(edge)), edge, np.arange(len(edge) + 1)))
     shape = len(counts), offsets[-1] + len(paid)
-    solution = linprog(
+    solution = programs.linear(
         np.append(np.zeros(offsets[-1]), -np.ones(len(paid))),
         sparse.hstack([-scaled, on_edge]),
         np.zeros(len(edge)),
         sparse.csr_array((np.ones(offsets[-1]), np.arange(offsets[-1]), offsets), shape=shape),
         np.ones(len(counts)),
-        options=TOLERANCES,
     )
     x = np.maximum(solution.x[: offsets[-1]], 0)
     x /= by_action(by_player(np.add, x, offsets), offsets)

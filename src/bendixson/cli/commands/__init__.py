@@ -7,6 +7,9 @@ stays quick, reach the library as `bx.<name>` inside the function, and quote ann
 """
 
 COMMANDS = [
+    "nash",
+    "minimax",
+    "welfare",
     "convert",
     "games",
 ]

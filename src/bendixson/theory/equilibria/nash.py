@@ -6,7 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from bendixson.model.arrays import Floats
-from bendixson.model.errors import InputError, positive, whole
+from bendixson.model.errors import positive, whole
 from bendixson.model.game import Game
 from bendixson.model.stores import Tensor
 from bendixson.theory.equilibria import normal_form
@@ -17,7 +17,14 @@ from bendixson.theory.equilibria.logit import logit_equilibrium
 from bendixson.theory.equilibria.polymatrix import Polymatrix
 from bendixson.theory.equilibria.responses import settle
 from bendixson.theory.equilibria.results import Equilibria, Equilibrium
-from bendixson.theory.equilibria.search import DEFAULT_SECONDS, REGRET_SLACK, Budget, Found, gains
+from bendixson.theory.equilibria.search import (
+    DEFAULT_SECONDS,
+    REGRET_SLACK,
+    Budget,
+    Found,
+    gains,
+    require_game,
+)
 
 MOST_PROFILES = 100_000
 MOST_NUMBERS = 2**25
@@ -46,8 +53,7 @@ def nash(
 
     A polymatrix game with 40 actions or more in all gets one equilibrium, unless `limit` asks for more.
     """
-    if not isinstance(game, Game):
-        raise InputError(f"nash needs a Game, not a {type(game).__name__}. See Game.normal_form and load.")
+    require_game(game)
     most = max(1, min(MOST_PROFILES, MOST_NUMBERS // game.size)) if limit is None else whole(limit, "limit")
     allowed, seed = Budget(positive(budget, "budget"), most), whole(seed, "seed", 0)
     if game.count > 2 and is_chain(game):
