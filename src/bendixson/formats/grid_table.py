@@ -8,7 +8,7 @@ from dataclasses import replace
 import numpy as np
 
 from bendixson.formats.notation import decimal_mark, is_number, value
-from bendixson.formats.rows import Row, Table, place
+from bendixson.formats.rows import SAMPLE_ROWS, Row, Table, place, simplified
 from bendixson.model.arrays import Floats
 from bendixson.model.errors import InputError, quoted
 from bendixson.model.game import Game
@@ -16,20 +16,15 @@ from bendixson.model.game import Game
 _SEPARATORS = [re.compile(pattern) for pattern in (r";", r",\s", r",")]
 _TIGHT_PAIR = re.compile(r"[-+]?\d+,\d+")
 _NETWORK = "(A list of who meets whom is a game only with rewards beside it.)"
+_TOTALS = {"total", "totals", "sum", "mean", "average"}
+_REMARKS = {"note", "notes", "comment", "comments", "remark", "remarks"}
 Labels = list[str] | None
 
 
 def read(table: Table, decimal: str | None) -> Game:
-    rows, margin = _without_margin(list(table.rows()))
+    rows = _without_remarks(list(table.rows()))
     paired = _holds_pairs(rows, table.delimiter, decimal)
-    is_payoff = _is_pair if paired else is_number
-    rows, down, across = _unlabelled(rows, is_payoff)
-    margin += down is not None
-    payoffs = _payoffs(rows, margin, paired, decimal)
-    if across is not None and len(across) != payoffs.shape[1]:
-        raise InputError(
-            f"The heading names {len(across)} actions, but the rows have {payoffs.shape[1]} payoffs."
-        )
+    payoffs, down, across = matrix(rows, paired, decimal)
     if not paired:
         return _population(payoffs[..., 0], down, across)
     actions = [labels or range(size) for labels, size in zip((down, across), payoffs.shape)]
@@ -39,15 +34,34 @@ def read(table: Table, decimal: str | None) -> Game:
     return replace(game, notes=("Each cell was read as the payoffs of the row and of the column player.",))
 
 
-def _without_margin(rows: list[Row]) -> tuple[list[Row], int]:
-    """Without empty columns on the left, nor remarks below the table; and the number of those columns."""
-    end = len(rows)
+def matrix(rows: list[Row], paired: bool, decimal: str | None) -> tuple[Floats, Labels, Labels]:
+    """The numbers as an array (rows, columns, players), the rows' labels and the columns' labels."""
+    margin = min(next(i for i, cell in enumerate(cells) if cell) for _, cells in rows)
+    rows = [(line, cells[margin:]) for line, cells in rows]
+    rows, down, across = _unlabelled(rows, _is_pair if paired else is_number)
+    payoffs = _payoffs(rows, margin + (down is not None), paired, decimal)
+    if across is not None and len(across) != payoffs.shape[1]:
+        raise InputError(
+            f"The heading names {len(across)} actions, but the rows have {payoffs.shape[1]} payoffs."
+        )
+    for label in (*(down or ())[-1:], *(across or ())[-1:]):
+        if simplified(label) in _TOTALS:
+            raise InputError(
+                f"{quoted(label)} looks like a summary rather than an action. Remove or rename it."
+            )
+    return payoffs, down, across
+
+
+def _without_remarks(rows: list[Row]) -> list[Row]:
+    """Without a last column of notes, nor lines of text that stand apart below the table."""
+    end, top = len(rows), rows[0][1]
     while end > 1 and sum(map(bool, rows[end - 1][1])) == 1 and not is_number(rows[end - 1][1][-1]):
         end -= 1
     if end < len(rows) and rows[end][0] > rows[end - 1][0] + 1:
         rows = rows[:end]
-    margin = min(next(i for i, cell in enumerate(cells) if cell) for _, cells in rows)
-    return [(line, cells[margin:]) for line, cells in rows], margin
+    if simplified(top[-1]) in _REMARKS and any(top[:-1]):
+        rows = [(line, cells[: len(top) - 1]) for line, cells in rows if any(cells[: len(top) - 1])]
+    return rows
 
 
 def _halves(cell: str) -> list[str]:
@@ -63,10 +77,17 @@ def _is_pair(cell: str) -> bool:
 
 def _holds_pairs(rows: list[Row], delimiter: str | None, decimal: str | None) -> bool:
     """Whether cells hold two payoffs. A cell such as 2,5 may also be one, with a decimal comma."""
-    body = [(line, cell) for line, cells in rows[len(rows) > 1 :] for cell in cells[len(cells) > 1 :]]
+    body = [
+        (line, cell)
+        for line, cells in rows[:SAMPLE_ROWS]
+        for cell in cells
+        if is_number(cell) or _is_pair(cell)
+    ]
     pairs = [(line, cell) for line, cell in body if _is_pair(cell)]
+    if not pairs:
+        return False
     if any(math.isnan(value(cell, ",")) and math.isnan(value(cell, ".")) for _, cell in pairs):
-        return 2 * len(pairs) >= len(body)
+        return True
     if decimal == "," or len(pairs) < len(body) or not all(_TIGHT_PAIR.fullmatch(cell) for _, cell in pairs):
         return False
     if any(re.search(r",0\d", cell) for _, cell in pairs):

@@ -66,6 +66,8 @@ def read(table: Table, columns: dict[str, int], decimal: str | None) -> Game:
                 f"line {line} repeats the case of line {lines[key]}. Give one payoff for each case."
             )
     numeric = [columns[heading] for heading in ("payoff", "standard error") if heading in columns]
+    if not any(cells[numeric[-1]] for _, cells in rows):
+        numeric = numeric[:1]
     mark = decimal_mark((cells[column] for _, cells in rows for column in numeric), decimal)
     games = [
         _game({key: _number(row, column, mark, column != numeric[0]) for key, row in zip(lines, rows)})

@@ -3,14 +3,16 @@
 import os
 import re
 import warnings
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from bendixson.formats import pairs
-from bendixson.formats.rows import read_table, simplified
+from bendixson.formats import grid_table, pairs
+from bendixson.formats.notation import is_number
+from bendixson.formats.rows import TABLE_SUFFIXES, Table, read_table, simplified
 from bendixson.formats.text import parsing, read_text, reading
 from bendixson.model.building import as_integers
-from bendixson.model.contacts import Contacts, from_networkx
+from bendixson.model.contacts import Contacts, from_matrix, from_networkx
 from bendixson.model.errors import InputError, quoted
 
 _WITH_ATTRIBUTES = re.compile(rb"^[^\s#]+ \S+ \{.*\}\r?$", re.MULTILINE)
@@ -29,8 +31,25 @@ def read_network(path: str | os.PathLike[str], weight: str | bool | None, direct
         elif _has_attributes(file):
             graph = _edge_list(file)
         else:
-            return pairs.read(file, weight, directed)
+            table = read_table(file)
+            if _is_matrix(table):
+                return _matrix(table, weight, directed)
+            return pairs.read(table, suffix in TABLE_SUFFIXES, weight, directed)
         return from_networkx(_numbered(graph), _attribute(graph) if weight is None else weight, directed)
+
+
+def _is_matrix(table: Table) -> bool:
+    """Whether the same cells head the rows and the columns."""
+    top, side = table.head[0][1][1:], [cells[0] for _, cells in table.head[1:]]
+    has_corner = not is_number(table.head[0][1][0]) and (len(side) > 2 or not table.head[0][1][0])
+    return has_corner and bool(side) and top[: len(side)] == side
+
+
+def _matrix(table: Table, weight: str | bool | None, directed: bool | None) -> Contacts:
+    weights, down, _ = grid_table.matrix(list(table.rows()), paired=False, decimal=None)
+    matrix = weights[..., 0] != 0 if weight is False else weights[..., 0]
+    notes = (*table.notes, "The graph is a matrix whose rows meet its columns.")
+    return replace(from_matrix(matrix, as_integers(down or ()), directed), notes=notes)
 
 
 def _has_attributes(path: Path) -> bool:

@@ -3,13 +3,13 @@
 import math
 from array import array
 from collections import defaultdict
-from itertools import count
-from pathlib import Path
+from itertools import count, zip_longest
+from unicodedata import normalize
 
 import numpy as np
 
 from bendixson.formats.notation import decimal_mark, is_number, value
-from bendixson.formats.rows import Table, place, read_table, simplified
+from bendixson.formats.rows import Table, place, simplified
 from bendixson.model.arrays import Floats, Ints
 from bendixson.model.building import as_integers
 from bendixson.model.contacts import Contacts, reading, weighted
@@ -29,19 +29,32 @@ _ENDS = [
 _NOT_WEIGHTS = {"", "id", "index", "edgeid", "row", "time", "timestamp", "date", "year"}
 
 
-def read(path: Path, weight: str | bool | None, directed: bool | None) -> Contacts:
-    table = read_table(path)
-    header = _header(table, expected=path.suffix.lower() in (".csv", ".tsv", ".xlsx"))
+def read(table: Table, expects_header: bool, weight: str | bool | None, directed: bool | None) -> Contacts:
+    header = _header(table, expects_header)
     ends = _ends(header)
     column = _weight_column(table, header, ends, weight)
     labels, pairs, weights = _pairs(table, header, ends, column)
-    names = list(as_integers(labels))
+    names, notes = list(as_integers(labels)), list(table.notes)
+    if header:
+        notes.append(f"Pairs are in the columns {quoted(header[ends[0]])} and {quoted(header[ends[1]])}.")
+    source = None if column is None else f"the column {quoted(header[column] if header else column + 1)}"
+    notes.append(reading(directed is not False, source))
     if isinstance(names[0], int):
         sorted_names, rank = np.unique(np.array(names), return_inverse=True)
         names, pairs = sorted_names.tolist(), rank[pairs]
-    source = None if column is None else f"the column {quoted(header[column] if header else column + 1)}"
+    else:
+        notes += _lookalikes(labels)
     graph = weighted(names, pairs[:, 0], pairs[:, 1], weights, directed is not False)
-    return Contacts(tuple(names), graph, notes=(*table.notes, reading(directed is not False, source)))
+    return Contacts(tuple(names), graph, notes=tuple(notes))
+
+
+def _lookalikes(names: list[str]) -> list[str]:
+    """A sentence on the first two names that may be one cell, typed in two ways."""
+    seen: dict[str, str] = {}
+    for name in names:
+        if (other := seen.setdefault(normalize("NFKC", name).casefold().rstrip("."), name)) != name:
+            return [f"{quoted(other)} and {quoted(name)} look alike, but count as two cells."]
+    return []
 
 
 def _named_ends(header: list[str]) -> tuple[int, int] | None:
@@ -79,15 +92,10 @@ def _weight_column(
     if "weight" in headings:
         return headings.index("weight")
     body = [cells for _, cells in table.head[bool(header) :]]
-    others = [j for j in range(len(header) or max(map(len, body))) if j not in ends]
-    numeric = [
-        j
-        for j in others
-        if not (header and headings[j] in _NOT_WEIGHTS)
-        and 2 * sum(is_number(cells[j]) for cells in body if j < len(cells))
-        >= sum(j < len(cells) for cells in body)
-        > 0
-    ]
+    columns = enumerate(zip_longest(*body, fillvalue=""))
+    numeric = [j for j, cells in columns if j not in ends and _mostly_numbers(cells)]
+    if header:
+        numeric = [j for j in numeric if j < len(header) and headings[j] not in _NOT_WEIGHTS]
     if len(numeric) > 1:
         first, second = (quoted(header[j] if header else j + 1) for j in numeric[:2])
         raise InputError(
@@ -95,6 +103,10 @@ def _weight_column(
             'Head the column of weights "weight", or name it with the option weight.'
         )
     return numeric[0] if numeric else None
+
+
+def _mostly_numbers(cells: tuple[str, ...]) -> bool:
+    return 2 * sum(map(is_number, cells)) >= len(cells) - cells.count("") > 0
 
 
 def _pairs(

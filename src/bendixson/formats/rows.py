@@ -4,6 +4,7 @@ import csv
 import itertools
 import re
 import reprlib
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -20,7 +21,10 @@ SAMPLE_ROWS = 200
 """The rows from which the layout of a table is judged."""
 _DELIMITERS = "\t;|,"
 """In order of precedence: commas also occur inside cells, as in 3, 1 and in 2,5."""
-_COMMENT = re.compile(r"\s*(?:#|%|//)")
+TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx")
+_COMMENT_IN_LIST = re.compile(r"^[ \t]*+[#%].*", re.MULTILINE)
+_COMMENT_IN_TABLE = re.compile(r"^[#%]++(?: .*|[^\t;|,\n]*+)$", re.MULTILINE)
+"""In a table, a mark with no space after it may begin a name, or an error such as #N/A."""
 
 
 @dataclass(frozen=True)
@@ -46,7 +50,8 @@ def read_table(path: Path, sheet: str | None = None) -> Table:
     elif sheet is not None:
         raise InputError("Only an .xlsx file has sheets.")
     else:
-        text = read_text(path)
+        comment = _COMMENT_IN_TABLE if path.suffix.lower() in TABLE_SUFFIXES else _COMMENT_IN_LIST
+        text = unicodedata.normalize("NFC", comment.sub("", read_text(path)))
         delimiter = _delimiter(text)
         cells = _split(text, delimiter)
     rows = _trimmed(cells)
@@ -62,7 +67,7 @@ def _lines(text: str) -> Iterator[str]:
 
 def _split(text: str, delimiter: str) -> Iterator[Row]:
     lines = _lines(text.replace("\t", " ") if delimiter == " " else text)
-    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
     try:
         for cells in reader:
             yield reader.line_num, cells
@@ -71,14 +76,13 @@ def _split(text: str, delimiter: str) -> Iterator[Row]:
 
 
 def _delimiter(text: str) -> str:
-    """The first delimiter that most lines have outside quotes, or else a space."""
-    lines = (line for line in _lines(text) if line.strip() and not _COMMENT.match(line))
+    """The first delimiter that is in at least half as many lines as any other, or else a space."""
+    lines = (line for line in _lines(text) if line.strip())
     sample = [re.sub(r'"[^"]*"', "", line) for line in itertools.islice(lines, SAMPLE_ROWS)]
     counts = {mark: sum(mark in line for line in sample) for mark in _DELIMITERS}
     most = max(counts.values())
     if 3 * most <= len(sample):
         return " "
-    # A title may have a comma that the rows below it owe to their cells.
     return next(mark for mark, count in counts.items() if 2 * count > most)
 
 
@@ -87,29 +91,21 @@ def _trimmed(rows: Iterable[Row]) -> Iterator[Row]:
         cells = [cell.strip() for cell in cells]
         while cells and not cells[-1]:
             cells.pop()
-        if cells and not (cells[0].startswith(("#", "%")) and _is_comment(cells)):
+        if cells:
             yield line, cells
 
 
-def _is_comment(cells: list[str]) -> bool:
-    """Whether the mark that begins a row is not the start of a name such as #12."""
-    return not cells[0][1:2].isdigit()
-
-
 def _without_titles(head: list[Row]) -> list[Row]:
-    """Without the leading rows that have one cell, or that stand apart and differ in width from the rest."""
-    if not head:
-        return head
-    width = Counter(len(cells) for _, cells in reversed(head)).most_common(1)[0][0]
-    begin = 0
+    """Without the leading rows that are too sparse for a header, or narrow and followed by a blank line."""
+    widths = Counter(len(cells) for _, cells in reversed(head))
+    width, begin = max(widths, key=widths.__getitem__, default=0), 0
     for i, ((line, cells), (following, _)) in enumerate(itertools.pairwise(head)):
         filled = len(cells) - cells.count("")
-        if filled > 1 and (len(cells) == width or any(map(is_number, cells[-2:][:1]))):
+        if filled < max(2, width - 1) <= width and begin == i and not any(map(is_number, cells)):
+            begin = i + 1
+        elif len(cells) >= width or is_number(cells[0]):
             break
-        if width > 1 and (
-            (filled == 1 and begin == i and not is_number(cells[-1]) and len(cells) < width)
-            or following > line + 1
-        ):
+        elif following > line + 1:
             begin = i + 1
     return head[begin:]
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Annotated, Any
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, StrictBool, StrictInt, ValidationError
+from pydantic import BaseModel, BeforeValidator, ConfigDict, StrictBool, ValidationError
 
 from bendixson.model.errors import InputError, quoted, suggestion
 
@@ -30,7 +30,7 @@ class Payoffs(_Table):
 
 
 class Document(Payoffs):
-    format: StrictInt = 1
+    format: int = 1
     name: str = ""
     numbered: StrictBool = False
     players: dict[Name, Any] | None = None

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from contextlib import closing
 from pathlib import Path
 from typing import Any
+from unicodedata import normalize
 
 import openpyxl
 from openpyxl.cell import WriteOnlyCell
@@ -54,7 +55,7 @@ def _rows(page: Any) -> list[tuple[int, list[str]]]:
                 f"The sheet {quoted(page.title)} spans more than {MAX_SHEET_CELLS:,} cells. Use CSV."
             )
         if values:
-            rows.append((line, ["" if value is None else str(value) for value in values]))
+            rows.append((line, ["" if value is None else normalize("NFC", str(value)) for value in values]))
     return rows
 
 

@@ -16,7 +16,7 @@ def asymmetric_pennies(players: int = 5, p: float = 3) -> Game:
 
     Czechowski and Piliouras, "Poincaré-Bendixson Limit Sets in Multi-Agent Learning", section 5.2.
     """
-    payoff = [[0, 1], [real(p, "p"), 0]]
+    payoff = np.array([[0, 1], [real(p, "p"), 0]])
     return ring(np.tile(payoff, (count(players, "players", 2), 1, 1)), SIDES)
 
 

@@ -4,7 +4,6 @@ import difflib
 import math
 import numbers
 import reprlib
-import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -56,16 +55,24 @@ def finite_array(values: Any, what: str) -> Floats:
     return array
 
 
+def _is_finite(value: Any) -> bool:
+    """Whether `value` is a real number that a float can hold."""
+    try:
+        return isinstance(value, numbers.Real) and math.isfinite(value)
+    except OverflowError:
+        return False
+
+
 def real(value: Any, what: str) -> float:
     """`value` as a float, which must be finite."""
-    if not isinstance(value, numbers.Real) or not abs(value) <= sys.float_info.max:
+    if not _is_finite(value):
         raise InputError(f"{what} must be a finite number, not {reprlib.repr(value)}.")
     return float(value)
 
 
 def positive(value: Any, what: str) -> float:
     """`value` as a float, which must be finite and above 0."""
-    if not isinstance(value, numbers.Real) or not 0 < float(value) < math.inf:
+    if not _is_finite(value) or value <= 0:
         raise InputError(f"{what} must be a finite number above 0, not {reprlib.repr(value)}.")
     return float(value)
 

@@ -34,7 +34,7 @@ def meetings(contacts: Contacts, rewards: Any, types: Any) -> Meetings:
     for i, kind in enumerate(kinds):
         if kind not in by_name:
             raise InputError(
-                f"Cell {quoted(names[np.argmax(kind_of == i)])} has type {quoted(kind)}, which has no "
+                f"Cell {quoted(names[int(np.argmax(kind_of == i))])} has type {quoted(kind)}, which has no "
                 f"rewards. Give that type a matrix.{suggestion(kind, by_name.keys() - kinds)}"
             )
     return Meetings.on(contacts.graph, _stacked(by_name, kinds, "type"), kind_of, kinds)
