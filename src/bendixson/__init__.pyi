@@ -20,5 +20,8 @@ from .theory.equilibria.nash import nash as nash
 from .theory.equilibria.results import Equilibria as Equilibria
 from .theory.equilibria.results import Equilibrium as Equilibrium
 from .theory.minimax import minimax as minimax
+from .theory.predict import predict as predict
+from .theory.prediction import Certificate as Certificate
+from .theory.prediction import Prediction as Prediction
 from .theory.welfare import Welfare as Welfare
 from .theory.welfare import welfare as welfare

@@ -7,6 +7,7 @@ stays quick, reach the library as `bx.<name>` inside the function, and quote ann
 """
 
 COMMANDS = [
+    "predict",
     "nash",
     "minimax",
     "welfare",
