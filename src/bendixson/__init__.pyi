@@ -1,4 +1,15 @@
 from . import games as games
+from .dynamics.stochastic.death_birth import DeathBirth as DeathBirth
+from .dynamics.stochastic.fixation import Fixation as Fixation
+from .dynamics.stochastic.fixation import fixation as fixation
+from .dynamics.stochastic.imitation import Imitation as Imitation
+from .dynamics.stochastic.moran import Moran as Moran
+from .dynamics.stochastic.phc import PHC as PHC
+from .dynamics.stochastic.sampled_gradient import SampledGradient as SampledGradient
+from .dynamics.stochastic.stationary import Stationary as Stationary
+from .dynamics.stochastic.stationary import stationary as stationary
+from .dynamics.stochastic.wolf import WoLF as WoLF
+from .formats.files import load as load
 from .dynamics.regularizers import Entropy as Entropy
 from .dynamics.regularizers import Euclidean as Euclidean
 from .dynamics.regularizers import LogBarrier as LogBarrier

@@ -1,0 +1,1 @@
+"""Rules that draw random numbers: learning agents and finite populations."""

@@ -1,0 +1,190 @@
+"""The loop that all learning agents share. Rounds are synchronous: all meet, then all learn."""
+
+import dataclasses
+import itertools
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, ClassVar, NamedTuple
+
+import numpy as np
+
+from bendixson.dynamics.stochastic.arenas import (
+    CERTAIN,
+    Arena,
+    Binary,
+    Layout,
+    Meeting,
+    Ragged,
+    action_of,
+    arena_of,
+)
+from bendixson.dynamics.stochastic.runs import Launcher, StochasticRule
+from bendixson.engine.inlining import inlined, unsigned, window
+from bendixson.engine.random import Keys, bits, halves
+from bendixson.model.arrays import Floats, Ints, offsets_of
+from bendixson.model.game import Game
+
+TILE = 1024
+"""Agents that meet, and then learn, together: few enough for the fastest cache."""
+THREAD_SHARE = 50_000
+"""The fewest agents that repay a thread of their own, which must be woken every round."""
+
+
+class Crowd(NamedTuple):
+    """The state of a few replicates, side by side as if they were one game."""
+
+    keys: Keys
+    explore: float
+    policy: Floats
+    values: Floats
+    mean_policy: Floats
+    odds: Ints
+    """What the agents show of their policies, in even and in odd rounds."""
+
+
+class Task(NamedTuple):
+    """The players from `begin` to `end`, after the rounds from `first` to `last`, with room to work in."""
+
+    begin: int
+    end: int
+    first: int
+    last: int
+    stops: Ints
+    profiles: Floats
+    payoffs: Floats
+    played: Ints
+    draws: Keys
+
+
+class Agent(NamedTuple):
+    """One agent after one meeting, as a rule sees it. Arrays have an entry for each action."""
+
+    actions: Sequence[int]
+    policy: Floats
+    values: Floats
+    mean_policy: Floats
+    payoffs: Floats
+    played: int
+    round: int
+
+
+@dataclasses.dataclass(frozen=True)
+class AgentRule(StochasticRule):
+    """Base of agents. A subclass gives `play`, a kernel that hands its way of learning to `play_rounds`."""
+
+    play: ClassVar[Callable[..., None]]
+
+    def launcher(self, game: Game) -> Launcher:
+        arena = arena_of(game)
+        return lambda starts, keys, threads: _AgentRuns(self, game, arena, starts, keys, threads)
+
+    def replicates_at_once(self, game: Game) -> int:
+        return max(1, TILE // game.count)
+
+
+class _AgentRuns:
+    def __init__(self, rule: AgentRule, game: Game, arena: Arena, starts: Floats, keys: Keys, threads: int):
+        policy = (starts.reshape(-1, 2).T if game.binary else starts).flatten()
+        agents = len(keys) * game.count
+        values, mean_policy = np.zeros((2, len(policy)))  # Pages that a rule never touches cost nothing.
+        odds = np.zeros((2, len(policy) - agents), dtype=np.int32)
+        layout: Layout = Binary(game.count)
+        if not game.binary:
+            layout = Ragged(game.count, offsets_of(np.tile(np.diff(game.offsets), len(keys))))
+        crowd = Crowd(keys.copy(), getattr(rule, "explore", 0.0), policy, values, mean_policy, odds)
+        self.play, self.fixed = type(rule).play, (dataclasses.astuple(rule), arena, layout, crowd)
+        self.replicates, self.width, self.now = len(keys), len(policy), -1
+        parts = max(1, min(threads, game.count // THREAD_SHARE))
+        room = min(len(policy), TILE * int(np.diff(game.offsets).max()))
+        self.parts = [
+            (begin, end, np.empty(room), np.empty(TILE, np.int64), np.empty(TILE, np.uint64))
+            for begin, end in itertools.pairwise(game.count * part // parts for part in range(parts + 1))
+        ]
+
+    def advance(self, until: int, stops: Ints) -> Floats:
+        profiles = np.empty((self.replicates, len(stops), self.width // self.replicates))
+
+        def work(part: Any, first: int, last: int) -> None:
+            self.play(*self.fixed, Task(*part[:2], first, last, stops, profiles, *part[2:]))
+
+        if len(self.parts) == 1:
+            work(self.parts[0], self.now + 1, until)
+        else:
+            with ThreadPoolExecutor(len(self.parts) - 1) as pool:
+                for now in range(self.now + 1, until + 1):
+                    others = [pool.submit(work, part, now, now) for part in self.parts[1:]]
+                    work(self.parts[0], now, now)
+                    for other in others:
+                        other.result()
+        self.now = until
+        return profiles
+
+
+@inlined
+def play_rounds(learn: Any, settings: Any, arena: Arena, layout: Layout, crowd: Crowd, task: Task) -> None:
+    """Play the task's rounds; round 0 only shows the starts. Several replicates share one tile."""
+    stop = 0
+    while stop < len(task.stops) and task.stops[stop] < task.first:
+        stop += 1
+    for now in range(task.first, task.last + 1):
+        for begin in range(task.begin, task.end, TILE):
+            players = min(TILE, task.end - begin)
+            agents = players * len(crowd.keys)
+            if now > 0:
+                _meet(arena, layout, crowd, task, now, begin, players)
+                _learn(learn, settings, layout, crowd, task, now, begin, agents)
+            _show(layout, crowd, crowd.odds[now & 1], begin, agents)
+        while stop < len(task.stops) and task.stops[stop] == now:
+            _record(layout, crowd, task, stop)
+            stop += 1
+
+
+@inlined
+def _meet(arena: Arena, layout: Layout, crowd: Crowd, task: Task, now: int, begin: int, players: int) -> None:
+    for replicate in range(len(crowd.keys)):
+        key, origin = bits(crowd.keys[replicate], now), replicate * layout.players
+        meeting = Meeting(begin, key, task.draws[:players], origin, crowd.odds[(now - 1) & 1], task.payoffs)
+        for row in range(players):
+            task.draws[row] = bits(key, begin + row)
+        for row in range(players):
+            half = halves(task.draws[row])[0]
+            task.played[unsigned(origin + row)] = action_of(layout, meeting, begin + row, half)
+        arena.pay(layout, meeting)
+
+
+@inlined
+def _learn(
+    learn: Any, settings: Any, layout: Layout, crowd: Crowd, task: Task, now: int, begin: int, agents: int
+) -> None:
+    for row in range(agents):
+        place = layout.place(crowd.policy, begin + row, 0)
+        agent = Agent(
+            layout.actions(begin + row),
+            window(crowd.policy, *place),
+            window(crowd.values, *place),
+            window(crowd.mean_policy, *place),
+            window(task.payoffs, *layout.place(task.payoffs, begin + row, begin)),
+            task.played[row],
+            now,
+        )
+        learn(settings, agent)
+
+
+@inlined
+def _show(layout: Layout, crowd: Crowd, shown: Ints, begin: int, agents: int) -> None:
+    for agent in range(begin, begin + agents):
+        policy, total = window(crowd.policy, *layout.place(crowd.policy, agent, 0)), 0.0
+        count = len(layout.actions(agent))
+        for action in range(count - 1):
+            total += (1 - crowd.explore) * policy[action] + crowd.explore / count
+            shown[unsigned(layout.offset(agent) - agent + action)] = np.int32(total * CERTAIN + 0.5)
+
+
+@inlined
+def _record(layout: Layout, crowd: Crowd, task: Task, stop: int) -> None:
+    for replicate in range(len(crowd.keys)):
+        profile = task.profiles[replicate, stop]
+        for player in range(task.begin, task.end):
+            policy = window(crowd.policy, *layout.place(crowd.policy, replicate * layout.players + player, 0))
+            for action in layout.actions(player):
+                profile[unsigned(layout.offset(player) + action)] = policy[action]

@@ -1,0 +1,36 @@
+"""The death-birth process (Ohtsuki, Hauert, Lieberman and Nowak, 2006)."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from bendixson.dynamics.stochastic.populations import PopulationRule, evolve_rounds
+from bendixson.dynamics.stochastic.structures import Census, Structure
+from bendixson.engine.compiling import kernel
+from bendixson.engine.inlining import inlined
+from bendixson.engine.random import bits
+from bendixson.model.arrays import Floats
+
+
+@inlined
+def _update(structure: Structure, census: Census, key: Any) -> tuple[int, int]:
+    dead = structure.anyone(census, bits(key, 0))
+    return dead, structure.fit_neighbour(census, dead, bits(key, 1))
+
+
+@kernel
+def _evolve(structure: Any, census: Any, keys: Any, mutation: float, span: Any) -> None:
+    evolve_rounds(_update, structure, census, keys, mutation, span)
+
+
+@dataclass(frozen=True)
+class DeathBirth(PopulationRule):
+    """A random individual dies, and its neighbours compete for the place in proportion to fitness."""
+
+    evolve = _evolve
+
+    @staticmethod
+    def log_flows(fitness: Floats, shares: Floats, meets: Floats) -> Floats:
+        bids = meets + fitness[:, None, :]
+        return shares[:, :, None] + bids - np.logaddexp.reduce(bids, axis=2, keepdims=True)

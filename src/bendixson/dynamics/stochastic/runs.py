@@ -1,0 +1,109 @@
+"""What stochastic rules share: seeded replicates, which advance a fraction of a second at a time."""
+
+import numbers
+import reprlib
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Protocol, TypeVar
+
+import numpy as np
+
+from bendixson.dynamics.rule import Rule
+from bendixson.engine.random import Keys
+from bendixson.engine.threads import check_in, run_all
+from bendixson.model.arrays import Floats, Ints, by_player
+from bendixson.model.errors import InputError
+from bendixson.model.game import Game
+
+Done = TypeVar("Done")
+
+SPELL = 0.08
+"""Seconds that compiled code should run before it returns."""
+BUFFER = 2**19
+"""Numbers that replicates may record before they hand them over."""
+
+
+class Runs(Protocol):
+    """A few replicates in progress. How their rounds are cut into calls changes nothing."""
+
+    now: int
+    """The last round played: -1 at first, since round 0 shows the starts."""
+    width: int
+    """Numbers in the profiles of all replicates."""
+
+    def advance(self, until: int, stops: Ints) -> Floats:
+        """Play on to a round. Returns the profiles (replicates, stops, size) after the rounds in `stops`."""
+
+
+Launcher = Callable[[Floats, Keys, int], Runs]
+"""Makes runs from their starts, their keys, and the threads that they may use."""
+
+
+@dataclass(frozen=True)
+class StochasticRule(Rule):
+    """Base of rules that draw random numbers. Each start is one replicate."""
+
+    discrete = True
+    stochastic = True
+
+    def launcher(self, game: Game) -> Launcher:
+        raise NotImplementedError
+
+    def replicates_at_once(self, game: Game) -> int:
+        raise NotImplementedError
+
+    def pace(self, game: Game) -> float:
+        """The time that passes for the rule's deterministic model in one round."""
+        raise NotImplementedError
+
+    def crossing(self, game: Game) -> float:
+        """Roughly the rounds in which a strategy can move from wall to wall."""
+        return 1 / self.pace(game)
+
+    def in_blocks(
+        self, job: Callable[[slice, Runs], Done], game: Game, starts: Floats, keys: Keys, threads: int
+    ) -> list[Done]:
+        """`job` of each block of replicates and its runs. Spare threads work within the blocks."""
+        launch, size = self.launcher(game), min(self.replicates_at_once(game), -(-len(keys) // threads))
+        blocks = [slice(first, first + size) for first in range(0, len(keys), size)]
+        spare = max(1, threads // len(blocks))
+        return run_all(lambda block: job(block, launch(starts[block], keys[block], spare)), blocks, threads)
+
+
+def paced(runs: Runs, rounds: Ints) -> Iterator[tuple[slice, Floats]]:
+    """The profiles after these increasing rounds, a stretch of them at a time."""
+    done, span = 0, max(1, BUFFER // 4 // runs.width)
+    while done < len(rounds):
+        check_in()
+        room = rounds[done : done + max(1, BUFFER // runs.width)]
+        span = min(span, int(room[-1]) - runs.now)
+        stops = room[: np.searchsorted(room, runs.now + span, "right")].astype(np.int64)
+        began = time.perf_counter()
+        profiles = runs.advance(runs.now + span, stops)
+        span = max(1, int(span * SPELL / max(time.perf_counter() - began, SPELL / 32)))
+        if len(stops):
+            yield slice(done, done + len(stops)), profiles
+        done += len(stops)
+
+
+def stakes(game: Game) -> float:
+    """The widest gap between two of a player's actions at a few pure profiles, or 1 if there is none."""
+    widest, generator = 0.0, np.random.default_rng(0)
+    for _ in range(max(1, min(16, BUFFER // game.size))):
+        profile = np.zeros(game.size)
+        profile[game.offsets[:-1] + generator.integers(np.diff(game.offsets))] = 1
+        payoffs = game.action_payoffs(profile)
+        gaps = by_player(np.maximum, payoffs, game.offsets) - by_player(np.minimum, payoffs, game.offsets)
+        widest = max(widest, float(gaps.max()))
+    return widest or 1.0
+
+
+def check_rates(rule: Rule, *names: str, zero: bool = False) -> None:
+    """Make floats of these parameters, which must be at most 1, and above 0 unless `zero` is allowed."""
+    for name in names:
+        value = getattr(rule, name)
+        if not isinstance(value, numbers.Real) or not 0 <= float(value) <= 1 or (value == 0 and not zero):
+            bounds = "from 0 to 1" if zero else "above 0 and at most 1"
+            raise InputError(f"{name} must be a number {bounds}, not {reprlib.repr(value)}.")
+        object.__setattr__(rule, name, float(value))
