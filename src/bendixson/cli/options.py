@@ -15,6 +15,16 @@ Rule = Annotated[
         "'FoReL(Tsallis(0.5), rate=2)'. By default gradient for a social game, else replicator.",
     ),
 ]
+PopulationRule = Annotated[
+    Any,
+    Option(
+        "--rule",
+        parser=str,
+        metavar="RULE",
+        help="moran (the default), death-birth or imitation, as in 'moran(size=50, selection=0.1)'.",
+    ),
+]
+Method = Annotated[str | None, Option(metavar="auto|exact|sampled", help="By default, exact if it fits.")]
 Start = Annotated[
     Any,
     Option(

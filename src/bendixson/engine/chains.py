@@ -13,7 +13,8 @@ from scipy import sparse
 from scipy.sparse import csgraph
 
 from bendixson.engine.compiling import kernel
-from bendixson.engine.inlining import inlined, inlined_methods
+from bendixson.engine.inlining import inline_methods
+from bendixson.engine.structs import inline
 from bendixson.engine.threads import check_in
 from bendixson.model.arrays import Floats, Ints, offsets_of
 
@@ -47,7 +48,7 @@ class Moves(NamedTuple):
         return Moves(self.states, self.sources[chosen], self.targets[chosen], self.logs[chosen])
 
 
-@inlined_methods
+@inline_methods
 class _Wide(NamedTuple):
     """Numbers `mantissa * 2**exponent`."""
 
@@ -69,13 +70,13 @@ class _Wide(NamedTuple):
         self.mantissas[place], self.exponents[place] = kept + first[0] * second[0] * _power(added - top), top
 
 
-@inlined
+@inline
 def _power(exponent: int) -> Any:
     """2 to a power that is at most 0, written straight into the bits of a float."""
     return np.int64((max(exponent, -1023) + 1023) << 52).view(np.float64)
 
 
-@inlined
+@inline
 def _ratio(first: Number, second: Number) -> Number:
     return first[0] / second[0], first[1] - second[1]
 
@@ -148,7 +149,7 @@ def _eliminate(
                 _add_row(table, bases[other] + state + 1, share, bases[state] + state + 1, len(later))
 
 
-@inlined
+@inline
 def _add_row(table: _Wide, target: int, factor: Number, source: int, length: int) -> None:
     row = _Wide(table.mantissas[target:], table.exponents[target:])
     mantissas, exponents = table.mantissas[source:], table.exponents[source:]

@@ -1,4 +1,4 @@
-"""Small compiled helpers that vanish into the kernel that calls them."""
+"""What kernels need to work on arrays at no cost: methods of named tuples, unchecked views, prefetching."""
 
 import functools
 import inspect
@@ -9,9 +9,10 @@ import numpy as np
 from llvmlite import ir
 from numba.core import cgutils, types
 from numba.core.typing.templates import AttributeTemplate, infer_getattr
-from numba.extending import intrinsic, overload_method, register_jitable
+from numba.extending import intrinsic, overload_method
 
-Function = TypeVar("Function", bound=Callable[..., Any])
+from bendixson.engine.structs import inline
+
 Class = TypeVar("Class", bound=type)
 
 # Without the runtime, a helper cannot allocate, and so does not count references to its arrays.
@@ -19,12 +20,7 @@ _OPTIONS = {"_nrt": False, "forceinline": True, "no_cfunc_wrapper": True, "error
 _aliases: dict[tuple[type, str], str] = {}
 
 
-def inlined(function: Function) -> Function:
-    """A function that kernels can call, or pass to one another. It may not allocate."""
-    return register_jitable(**_OPTIONS)(function)
-
-
-def inlined_methods(cls: Class) -> Class:
+def inline_methods(cls: Class) -> Class:
     """Let kernels call the methods of a NamedTuple. The class is resolved when the kernel compiles."""
     for name, method in vars(cls).items():
         if inspect.isfunction(method) and not name.startswith("_"):
@@ -80,7 +76,7 @@ def prefetch(_: Any, array: Any, index: Any) -> Any:
     return types.none(array, types.intp), generate
 
 
-@inlined
+@inline
 def unsigned(index: Any) -> Any:
     """An index that cannot count from the end, which saves the test."""
     return np.uint64(index)

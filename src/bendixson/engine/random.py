@@ -10,7 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bendixson.engine.compiling import kernel
-from bendixson.engine.inlining import inlined, inlined_methods, unsigned
+from bendixson.engine.inlining import inline_methods, unsigned
+from bendixson.engine.structs import inline
 from bendixson.model.arrays import Floats, Ints, frozen
 
 Keys = NDArray[np.uint64]
@@ -21,7 +22,7 @@ HALF = 2**32
 """Half of a draw is a whole number below this."""
 
 
-@inlined
+@inline
 def bits(key: Any, counter: Any) -> Any:
     """64 random bits."""
     mixed = key + (np.uint64(counter) + np.uint64(1)) * _STRIDE
@@ -30,40 +31,40 @@ def bits(key: Any, counter: Any) -> Any:
     return mixed ^ (mixed >> np.uint64(31))
 
 
-@inlined
+@inline
 def halves(draw: Any) -> tuple[Any, Any]:
     """Two independent whole numbers below `HALF`."""
     return draw >> np.uint64(32), draw & np.uint64(HALF - 1)
 
 
-@inlined
+@inline
 def below(half: Any, count: Any) -> tuple[Any, Any]:
     """A whole number below `count`, and the unused randomness, which again lies below `HALF`."""
     return halves(half * np.uint64(count))
 
 
-@inlined
+@inline
 def fraction(draw: Any) -> Any:
     """A uniform number in [0, 1)."""
     return np.int64(draw >> np.uint64(11)) * 2.0**-53
 
 
-def replicate_keys(seed: int, count: int) -> Keys:
-    """A key for each replicate. The first ones do not depend on `count`."""
-    return bits(np.random.SeedSequence(seed).generate_state(1, np.uint64), np.arange(count))
+def replicate_keys(seed: int, count: int, first: int = 0) -> Keys:
+    """A key for each of `count` replicates, which are numbered from `first`."""
+    return bits(np.random.SeedSequence(seed).generate_state(1, np.uint64), first + np.arange(count))
 
 
-@inlined_methods
+@inline_methods
 class Neighbours(NamedTuple):
     """Draws a weighted neighbour in constant time, by Walker's alias method."""
 
     indptr: NDArray[np.uint32]
     indices: NDArray[np.uint32]
     aliases: NDArray[np.uint32]
-    """For each edge, the odds of keeping it and the neighbour to take otherwise. Empty if weights are equal."""
+    """For each edge, the odds of keeping it and the neighbour to take if not. Empty for equal weights."""
 
     def drawn(self, node: int, draw: Any) -> tuple[Any, Any]:
-        """A neighbour, or the node itself if it has none, and a spare half. The draw's first half is unused."""
+        """A neighbour (the node itself if it has none) and a spare half. Leaves the first half unused."""
         first, last = self.indptr[unsigned(node)], self.indptr[unsigned(node + 1)]
         place, spare = below(halves(draw)[1], last - first)
         if first == last:

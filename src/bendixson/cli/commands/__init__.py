@@ -11,6 +11,8 @@ COMMANDS = [
     "nash",
     "minimax",
     "welfare",
+    "fixation",
+    "stationary",
     "convert",
     "games",
 ]

@@ -19,10 +19,12 @@ from bendixson.dynamics.stochastic.arenas import (
     arena_of,
 )
 from bendixson.dynamics.stochastic.runs import Launcher, StochasticRule
-from bendixson.engine.inlining import inlined, unsigned, window
+from bendixson.engine.inlining import unsigned, window
 from bendixson.engine.random import Keys, bits, halves
+from bendixson.engine.structs import inline
 from bendixson.model.arrays import Floats, Ints, offsets_of
 from bendixson.model.game import Game
+from bendixson.model.stores import Meetings, Tensor
 
 TILE = 1024
 """Agents that meet, and then learn, together: few enough for the fastest cache."""
@@ -79,7 +81,11 @@ class AgentRule(StochasticRule):
         return lambda starts, keys, threads: _AgentRuns(self, game, arena, starts, keys, threads)
 
     def replicates_at_once(self, game: Game) -> int:
-        return max(1, TILE // game.count)
+        return max(1, TILE // max(game.count, game.size // 4))
+
+    def work(self, game: Game) -> float:
+        edges = 0 if isinstance(game.store, Meetings | Tensor) else len(game.store.against)
+        return (game.count + edges) * game.size / (2 * game.count)
 
 
 class _AgentRuns:
@@ -120,7 +126,7 @@ class _AgentRuns:
         return profiles
 
 
-@inlined
+@inline
 def play_rounds(learn: Any, settings: Any, arena: Arena, layout: Layout, crowd: Crowd, task: Task) -> None:
     """Play the task's rounds; round 0 only shows the starts. Several replicates share one tile."""
     stop = 0
@@ -139,7 +145,7 @@ def play_rounds(learn: Any, settings: Any, arena: Arena, layout: Layout, crowd: 
             stop += 1
 
 
-@inlined
+@inline
 def _meet(arena: Arena, layout: Layout, crowd: Crowd, task: Task, now: int, begin: int, players: int) -> None:
     for replicate in range(len(crowd.keys)):
         key, origin = bits(crowd.keys[replicate], now), replicate * layout.players
@@ -152,7 +158,7 @@ def _meet(arena: Arena, layout: Layout, crowd: Crowd, task: Task, now: int, begi
         arena.pay(layout, meeting)
 
 
-@inlined
+@inline
 def _learn(
     learn: Any, settings: Any, layout: Layout, crowd: Crowd, task: Task, now: int, begin: int, agents: int
 ) -> None:
@@ -170,7 +176,7 @@ def _learn(
         learn(settings, agent)
 
 
-@inlined
+@inline
 def _show(layout: Layout, crowd: Crowd, shown: Ints, begin: int, agents: int) -> None:
     for agent in range(begin, begin + agents):
         policy, total = window(crowd.policy, *layout.place(crowd.policy, agent, 0)), 0.0
@@ -180,7 +186,7 @@ def _show(layout: Layout, crowd: Crowd, shown: Ints, begin: int, agents: int) ->
             shown[unsigned(layout.offset(agent) - agent + action)] = np.int32(total * CERTAIN + 0.5)
 
 
-@inlined
+@inline
 def _record(layout: Layout, crowd: Crowd, task: Task, stop: int) -> None:
     for replicate in range(len(crowd.keys)):
         profile = task.profiles[replicate, stop]

@@ -8,8 +8,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from bendixson.engine.inlining import inlined, inlined_methods, prefetch, unsigned, window
+from bendixson.engine.inlining import inline_methods, prefetch, unsigned, window
 from bendixson.engine.random import Keys, Neighbours, bits, halves, neighbours
+from bendixson.engine.structs import inline
 from bendixson.model.arrays import Floats, Ints, frozen
 from bendixson.model.game import Game
 from bendixson.model.stores import Meetings, Tensor
@@ -17,7 +18,7 @@ from bendixson.model.stores import Meetings, Tensor
 CERTAIN = 2**30
 
 
-@inlined_methods
+@inline_methods
 class Binary(NamedTuple):
     """The layout of agents with two actions, which the compiler then knows. First actions come first."""
 
@@ -36,7 +37,7 @@ class Binary(NamedTuple):
         return agent - origin, 2, len(array) >> 1
 
 
-@inlined_methods
+@inline_methods
 class Ragged(NamedTuple):
     """The layout of agents with any numbers of actions: that of a flat profile."""
 
@@ -71,7 +72,7 @@ class Meeting(NamedTuple):
     """The working array to fill, which begins with the agent numbered `begin`."""
 
 
-@inlined
+@inline
 def action_of(layout: Layout, meeting: Meeting, player: Any, half: Any) -> Any:
     """The action that a player takes on half a draw."""
     agent, action = meeting.origin + np.int64(player), 0
@@ -81,12 +82,12 @@ def action_of(layout: Layout, meeting: Meeting, player: Any, half: Any) -> Any:
     return action
 
 
-@inlined
+@inline
 def _place(layout: Layout, meeting: Meeting, player: int) -> tuple[int, int, int]:
     return layout.place(meeting.payoffs, meeting.origin + player, meeting.begin)
 
 
-@inlined_methods
+@inline_methods
 class Tissue(NamedTuple):
     """A social game: a cell meets one neighbour, who draws an action for this meeting alone."""
 
@@ -115,7 +116,7 @@ class Tissue(NamedTuple):
                 payoffs[action] = self.rewards[unsigned(corner + action * count)]
 
 
-@inlined_methods
+@inline_methods
 class Network(NamedTuple):
     """A network game: a player is paid on all its edges, against the actions played in this round."""
 
@@ -141,7 +142,7 @@ class Network(NamedTuple):
                     payoffs[action] += self.shares[edge] * self.entries[entry]
 
 
-@inlined_methods
+@inline_methods
 class Table(NamedTuple):
     """A normal-form game: all players are paid for the one profile played in this round."""
 

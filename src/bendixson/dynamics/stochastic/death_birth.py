@@ -8,12 +8,12 @@ import numpy as np
 from bendixson.dynamics.stochastic.populations import PopulationRule, evolve_rounds
 from bendixson.dynamics.stochastic.structures import Census, Structure
 from bendixson.engine.compiling import kernel
-from bendixson.engine.inlining import inlined
 from bendixson.engine.random import bits
+from bendixson.engine.structs import inline
 from bendixson.model.arrays import Floats
 
 
-@inlined
+@inline
 def _update(structure: Structure, census: Census, key: Any) -> tuple[int, int]:
     dead = structure.anyone(census, bits(key, 0))
     return dead, structure.fit_neighbour(census, dead, bits(key, 1))

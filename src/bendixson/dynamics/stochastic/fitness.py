@@ -5,13 +5,13 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy import sparse
 
-from bendixson.engine.inlining import inlined_methods
+from bendixson.engine.inlining import inline_methods
 from bendixson.model.arrays import Floats
 from bendixson.model.game import Game
 from bendixson.model.stores import Meetings, Tensor
 
 
-@inlined_methods
+@inline_methods
 class Fitness(NamedTuple):
     """exp(selection * payoff), or 1 - selection + selection * payoff if linear."""
 

@@ -11,7 +11,7 @@ from scipy import special
 from bendixson.dynamics.stochastic.invasions import Invasion, invasion_of
 from bendixson.dynamics.stochastic.moran import Moran
 from bendixson.dynamics.stochastic.populations import PopulationRule
-from bendixson.dynamics.stochastic.runs import paced
+from bendixson.dynamics.stochastic.runs import LAST_ROUND, paced
 from bendixson.dynamics.stochastic.transitions import chain_of
 from bendixson.engine.chains import TooLarge, log_absorption
 from bendixson.engine.random import replicate_keys
@@ -81,7 +81,7 @@ def fixation(
     seed: int = 0,
     threads: int | None = None,
 ) -> Fixation:
-    """The probability that `mutants` individuals take over, with no further mutation. The default is `Moran()`.
+    """The probability that `mutants` individuals take over, with no more mutation; by default under Moran.
 
     Actions are names or numbers. On a graph the mutants are placed at random, or in `cells`. Among several
     populations they arise in that of `player`, and `resident` may give an action for each population.
@@ -144,7 +144,7 @@ def _sample(
     game, keys = invasion.game, replicate_keys(seed, min(replicates, budget))
 
     def finish(_: slice, runs: Any) -> tuple[int, int, int]:
-        for _stretch in paced(runs, np.array([min(budget // FIRST_WAVE, 2**62)])):
+        for _stretch in paced(runs, np.array([min(budget // FIRST_WAVE, LAST_ROUND)])):
             mutants, residents = runs.census.counts.T
         return np.sum(residents == 0), np.sum(mutants * residents > 0), runs.ages.sum()
 

@@ -9,13 +9,13 @@ import numpy as np
 from bendixson.dynamics.stochastic.populations import PopulationRule, evolve_rounds
 from bendixson.dynamics.stochastic.structures import Census, Structure
 from bendixson.engine.compiling import kernel
-from bendixson.engine.inlining import inlined
 from bendixson.engine.random import bits, fraction
+from bendixson.engine.structs import inline
 from bendixson.model.arrays import Floats
 from bendixson.model.game import Game
 
 
-@inlined
+@inline
 def _update(structure: Structure, census: Census, key: Any) -> tuple[int, int]:
     learner = structure.anyone(census, bits(key, 0))
     model = structure.neighbour(census, learner, bits(key, 1))

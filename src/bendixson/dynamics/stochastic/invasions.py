@@ -82,7 +82,8 @@ def _residents(game: Game, resident: Any, populations: int) -> list[int]:
 
 
 def _action(action: Any, names: Sequence[str], what: str) -> int:
-    if isinstance(action, numbers.Integral) and 0 <= int(action) < len(names):
+    by_number = isinstance(action, numbers.Integral) or action not in names
+    if by_number and str(action) in map(str, range(len(names))):
         return int(action)
     return _indices([action], names, what)[0]
 

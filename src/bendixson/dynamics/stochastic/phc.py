@@ -6,14 +6,14 @@ from typing import Any
 from bendixson.dynamics.stochastic.agents import Agent, AgentRule, play_rounds
 from bendixson.dynamics.stochastic.runs import check_rates
 from bendixson.engine.compiling import kernel
-from bendixson.engine.inlining import inlined
+from bendixson.engine.structs import inline
 from bendixson.model.game import Game
 
 VANISHED = 1e-300
 """A Q-value that has decayed this far is 0. Subnormal numbers would slow some processors a hundredfold."""
 
 
-@inlined
+@inline
 def update_value(agent: Agent, alpha: float) -> None:
     """Q[a] += alpha (r - Q[a]), for the action played."""
     for action in agent.actions:
@@ -22,7 +22,7 @@ def update_value(agent: Agent, alpha: float) -> None:
         agent.values[action] = value if abs(value) > VANISHED else 0.0
 
 
-@inlined
+@inline
 def climb(agent: Agent, delta: float) -> None:
     """Each action that lags in Q gives up to delta / (actions - 1), and the leaders share it."""
     policy, values, count = agent.policy, agent.values, len(agent.actions)
@@ -39,7 +39,7 @@ def climb(agent: Agent, delta: float) -> None:
         policy[action] += 0.0 if values[action] < best else gain
 
 
-@inlined
+@inline
 def _learn(settings: tuple[float, ...], agent: Agent) -> None:
     alpha, delta, _ = settings
     update_value(agent, alpha)
@@ -70,3 +70,6 @@ class PHC(AgentRule):
 
     def pace(self, game: Game) -> float:
         return self.delta
+
+    def crossing(self, game: Game) -> float:
+        return 1 / min(self.alpha, self.delta)

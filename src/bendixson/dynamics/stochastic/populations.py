@@ -9,8 +9,8 @@ import numpy as np
 from bendixson.dynamics.stochastic.fitness import Fitness, payoff_range
 from bendixson.dynamics.stochastic.runs import Launcher, StochasticRule, check_rates
 from bendixson.dynamics.stochastic.structures import Census, Structure, on_graph, well_mixed
-from bendixson.engine.inlining import inlined
 from bendixson.engine.random import Keys, bits, fraction, halves
+from bendixson.engine.structs import inline
 from bendixson.model.arrays import Floats, Ints
 from bendixson.model.errors import InputError, positive, whole
 from bendixson.model.game import Game
@@ -93,7 +93,10 @@ class PopulationRule(StochasticRule):
         return lambda starts, keys, _: PopulationRuns(self, structure, starts, keys)
 
     def replicates_at_once(self, game: Game) -> int:
-        return max(1, BLOCK // game.size)
+        return min(256, max(1, BLOCK // game.size))
+
+    def work(self, game: Game) -> float:
+        return 5 * game.size / game.count
 
     def crossing(self, game: Game) -> float:
         """A generation, or several if selection is weak, but no more than drift needs."""
@@ -131,7 +134,7 @@ class PopulationRuns:
         return profiles
 
 
-@inlined
+@inline
 def evolve_rounds(
     update: Any, structure: Structure, states: Census, keys: Keys, mutation: float, span: Span
 ) -> None:
@@ -154,7 +157,7 @@ def evolve_rounds(
         span.ages[replicate] = now
 
 
-@inlined
+@inline
 def _replace(update: Any, structure: Structure, census: Census, key: Any, mutation: float) -> bool:
     """Play one round. Says whether an action died out."""
     replaced, parent = update(structure, census, key)
@@ -169,7 +172,7 @@ def _replace(update: Any, structure: Structure, census: Census, key: Any, mutati
     return census.counts[old] == 0
 
 
-@inlined
+@inline
 def _uniform(structure: Structure, census: Census) -> bool:
     present = 0
     for action in range(len(census.counts)):

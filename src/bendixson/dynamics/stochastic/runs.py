@@ -9,8 +9,8 @@ from typing import Protocol, TypeVar
 
 import numpy as np
 
-from bendixson.dynamics.rule import Rule
-from bendixson.engine.random import Keys
+from bendixson.dynamics.rule import Orbits, Request, Rule
+from bendixson.engine.random import Keys, replicate_keys
 from bendixson.engine.threads import check_in, run_all
 from bendixson.model.arrays import Floats, Ints, by_player
 from bendixson.model.errors import InputError
@@ -18,6 +18,7 @@ from bendixson.model.game import Game
 
 Done = TypeVar("Done")
 
+LAST_ROUND = 10**15
 SPELL = 0.08
 """Seconds that compiled code should run before it returns."""
 BUFFER = 2**19
@@ -53,6 +54,10 @@ class StochasticRule(Rule):
     def replicates_at_once(self, game: Game) -> int:
         raise NotImplementedError
 
+    def work(self, game: Game) -> float:
+        """The cost of one round of one replicate, in updates of a cell."""
+        raise NotImplementedError
+
     def pace(self, game: Game) -> float:
         """The time that passes for the rule's deterministic model in one round."""
         raise NotImplementedError
@@ -60,6 +65,28 @@ class StochasticRule(Rule):
     def crossing(self, game: Game) -> float:
         """Roughly the rounds in which a strategy can move from wall to wall."""
         return 1 / self.pace(game)
+
+    def orbits(self, request: Request) -> Orbits:
+        game, starts, projection = request.game, request.starts, request.projection
+        if request.times[-1] > LAST_ROUND:
+            raise InputError(f"A run can last at most {LAST_ROUND:.0e} rounds, not {request.times[-1]:g}.")
+        rounds, places = np.unique(request.times.astype(np.int64), return_inverse=True)
+        x = np.empty((len(starts), len(rounds), game.size if projection is None else projection.shape[0]))
+        final = np.empty(starts.shape)
+
+        def record(block: slice, runs: Runs) -> None:
+            count, done = len(final[block]), 0.0
+            for stretch, profiles in paced(runs, rounds):
+                rows = profiles.reshape(-1, game.size)
+                kept = rows if projection is None else (projection @ rows.T).T
+                x[block, stretch] = kept.reshape(*profiles.shape[:2], x.shape[2])
+                share = (runs.now + 1) / (rounds[-1] + 1)
+                request.advance(count * (share - done))
+                done = share
+            final[block] = profiles[:, -1]
+
+        self.in_blocks(record, game, starts, replicate_keys(request.seed, len(starts)), request.threads)
+        return Orbits(x if len(rounds) == len(places) else x[:, places], final)
 
     def in_blocks(
         self, job: Callable[[slice, Runs], Done], game: Game, starts: Floats, keys: Keys, threads: int
@@ -72,7 +99,7 @@ class StochasticRule(Rule):
 
 
 def paced(runs: Runs, rounds: Ints) -> Iterator[tuple[slice, Floats]]:
-    """The profiles after these increasing rounds, a stretch of them at a time."""
+    """The profiles after these increasing rounds, a stretch of them at a time. A stretch may be empty."""
     done, span = 0, max(1, BUFFER // 4 // runs.width)
     while done < len(rounds):
         check_in()
@@ -82,8 +109,7 @@ def paced(runs: Runs, rounds: Ints) -> Iterator[tuple[slice, Floats]]:
         began = time.perf_counter()
         profiles = runs.advance(runs.now + span, stops)
         span = max(1, int(span * SPELL / max(time.perf_counter() - began, SPELL / 32)))
-        if len(stops):
-            yield slice(done, done + len(stops)), profiles
+        yield slice(done, done + len(stops)), profiles
         done += len(stops)
 
 

@@ -6,12 +6,12 @@ from typing import Any
 from bendixson.dynamics.stochastic.agents import Agent, AgentRule, play_rounds
 from bendixson.dynamics.stochastic.runs import stakes
 from bendixson.engine.compiling import kernel
-from bendixson.engine.inlining import inlined
+from bendixson.engine.structs import inline
 from bendixson.model.errors import positive
 from bendixson.model.game import Game
 
 
-@inlined
+@inline
 def _learn(settings: tuple[float, ...], agent: Agent) -> None:
     """x = projection of (x + 2 step v) on the simplex, by Michelot's method."""
     policy, target, count = agent.policy, agent.payoffs, len(agent.actions)

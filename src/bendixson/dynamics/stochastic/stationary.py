@@ -34,7 +34,7 @@ class Stationary(Result):
     """The share of the time that a population spends in each composition."""
 
     counts: Ints
-    """A row for each composition: the individuals who take each action, by population or in the whole graph."""
+    """A row for each composition: how many take each action, by population or in the whole graph."""
     probabilities: Floats
     log10: Floats
     """Of the probabilities. It stays accurate where they are too small for a float."""
@@ -55,7 +55,7 @@ class Stationary(Result):
         with np.printoptions(precision=4, threshold=12):
             text = (
                 f"Stationary distribution under {self.rule}{limit} ({how}). Mean profile {self.mean}. "
-                f"The likeliest counts are {self.counts[top]}, with probability {self.probabilities[top]:.4g}."
+                f"Likeliest counts {self.counts[top]}, with probability {self.probabilities[top]:.4g}."
             )
         if not self.converged:
             text += " Not converged: replicates from different starts disagree. Raise until or the mutation."
@@ -104,8 +104,8 @@ def _check_renewal(game: Game, store: Meetings) -> None:
     renewed = np.bincount(store.against, minlength=game.count) + (np.diff(store.indptr) == 0)
     if not renewed.all():
         raise InputError(
-            f"No cell meets {quoted(game.names[int(renewed.argmin())])}, so no offspring displaces it and the "
-            "long run depends on the start. Give it an edge from some cell, or use DeathBirth()."
+            f"No cell meets {quoted(game.names[int(renewed.argmin())])}, so no offspring displaces it and "
+            "the long run depends on the start. Give it an edge from some cell, or use DeathBirth()."
         )
 
 
@@ -153,16 +153,14 @@ def _sampled(
     rounds = np.unique(np.linspace(until // 2, until, samples).astype(np.int64))
     starts = _pure_profiles(game, np.arange(replicates)[:, None] % np.diff(game.offsets))
     social, sums = isinstance(game.store, Meetings), np.zeros(starts.shape, dtype=np.int64)
-    unit = 1 if social else rule.size
+    cells, unit = (game.count, 1) if social else (1, rule.size)
 
     def watch(block: slice, runs: Runs) -> Ints:
         counts = []
         for _, profiles in paced(runs, rounds):
             individuals = np.round(profiles * unit).astype(np.int64)  # Whole numbers add up in any order.
             sums[block] += individuals.sum(axis=1)
-            counts.append(
-                individuals.reshape(*profiles.shape[:2], game.count if social else 1, -1).sum(axis=2)
-            )
+            counts.append(individuals.reshape(*profiles.shape[:2], cells, game.size // cells).sum(axis=2))
         return np.concatenate(counts, axis=1)
 
     seen = np.concatenate(rule.in_blocks(watch, game, starts, replicate_keys(seed, replicates), threads))

@@ -10,8 +10,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from bendixson.dynamics.stochastic.fitness import Fitness, payoff_range, within_populations
-from bendixson.engine.inlining import inlined, inlined_methods
+from bendixson.engine.inlining import inline_methods
 from bendixson.engine.random import Keys, Neighbours, below, bits, fraction, halves, neighbours
+from bendixson.engine.structs import inline
 from bendixson.model.arrays import Floats, Ints, by_action, offsets_of
 from bendixson.model.errors import InputError
 from bendixson.model.game import Game
@@ -33,7 +34,7 @@ class Census(NamedTuple):
     room: Floats
 
 
-@inlined
+@inline
 def _weighted(room: Floats, count: int, draw: Any) -> int:
     """One of the first entries, with probability proportional to its weight."""
     total, chosen = 0.0, 0
@@ -45,7 +46,7 @@ def _weighted(room: Floats, count: int, draw: Any) -> int:
     return chosen
 
 
-@inlined_methods
+@inline_methods
 class WellMixed(NamedTuple):
     """A population for each player. A payoff is `constants` plus a sum of products of counts."""
 
@@ -133,7 +134,7 @@ class WellMixed(NamedTuple):
         return Census(counts, nothing.astype(np.int32), nothing, np.empty(np.diff(self.offsets).max()))
 
 
-@inlined_methods
+@inline_methods
 class OnGraph(NamedTuple):
     """An individual in each cell, paid the weighted mean of its rewards against its neighbours."""
 

@@ -7,11 +7,11 @@ from bendixson.dynamics.stochastic.agents import Agent, AgentRule, play_rounds
 from bendixson.dynamics.stochastic.phc import climb, update_value
 from bendixson.dynamics.stochastic.runs import check_rates
 from bendixson.engine.compiling import kernel
-from bendixson.engine.inlining import inlined
+from bendixson.engine.structs import inline
 from bendixson.model.game import Game
 
 
-@inlined
+@inline
 def _learn(settings: tuple[float, ...], agent: Agent) -> None:
     alpha, win, lose, _ = settings
     update_value(agent, alpha)
@@ -44,3 +44,6 @@ class WoLF(AgentRule):
 
     def pace(self, game: Game) -> float:
         return self.win
+
+    def crossing(self, game: Game) -> float:
+        return 1 / min(self.alpha, self.win, self.lose)

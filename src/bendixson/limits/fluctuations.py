@@ -1,0 +1,127 @@
+"""What one noisy orbit does in a window of time: rest near a point, oscillate, or neither."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from bendixson.dynamics.stochastic.runs import Runs, paced
+from bendixson.model.arrays import Floats, Ints
+from bendixson.model.game import Game
+from bendixson.model.kinds import Kind
+
+SAMPLES, SEGMENTS, WATCHED = 2048, 8, 32
+"""Profiles in a window, its parts whose means reveal a drift, and the probabilities searched for a period."""
+WELFARE_STRIDE = 7
+NEAR = 0.1
+"""The largest standard deviation of a probability that counts as near a point."""
+STILL = 1e-9
+"""A standard deviation that is only rounding."""
+DRIFTING = 0.5
+"""The share of a probability's variance between the segments' means, above which it drifts."""
+COHERENT, SHARP = 0.4, 0.8
+"""The correlation after one period that makes an oscillation, if it is wide and if it stays `NEAR`."""
+FEWEST_PERIODS, FEWEST_SAMPLES = 6, 6
+"""Periods in a window, and samples in a period."""
+LOUD = 0.25
+"""Probabilities with this share of the largest variance must all have the period."""
+
+
+class Behaviour(NamedTuple):
+    kind: Kind
+    mean: Floats
+    spread: float
+    """The largest standard deviation of a probability."""
+    welfare: float
+    rounds: tuple[int, int]
+    period: float = math.nan
+    amplitude: float = math.nan
+    coherence: float = math.nan
+
+
+class Window(NamedTuple):
+    """Statistics of several replicates, along a first axis, at evenly spaced rounds."""
+
+    rounds: Ints
+    mean: Floats
+    variance: Floats
+    between: Floats
+    """The part of the variance that lies between the segments' means."""
+    series: Floats
+    """The watched probabilities, with shape (replicates, samples, watched)."""
+    welfare: Floats
+
+    def loudest(self) -> Ints:
+        """The probabilities to watch next: a spread of those that vary most."""
+        loud = [np.flatnonzero(row >= LOUD * row.max()) for row in self.variance]
+        return np.array([spread_over(columns, self.series.shape[2]) for columns in loud])
+
+    def behaviour(self, replicate: int) -> Behaviour:
+        variance, rounds = self.variance[replicate], (int(self.rounds[0]), int(self.rounds[-1]))
+        spread = math.sqrt(variance.max())
+        seen = Behaviour(Kind.UNDECIDED, self.mean[replicate], spread, float(self.welfare[replicate]), rounds)
+        if spread < STILL:
+            return seen._replace(kind=Kind.EQUILIBRIUM)
+        if (self.between[replicate] > DRIFTING * variance + STILL**2).any():
+            return seen
+        series, spacing = self.series[replicate], int(self.rounds[1] - self.rounds[0])
+        lag, coherence = _recurrence(series)
+        if coherence >= (SHARP if spread <= NEAR else COHERENT) and (lag >= FEWEST_SAMPLES or spacing == 1):
+            low, high = np.quantile(series, [0.005, 0.995], axis=0)
+            amplitude = float((high - low).max() / 2)
+            return seen._replace(
+                kind=Kind.PERIODIC, period=lag * spacing, amplitude=amplitude, coherence=coherence
+            )
+        return seen._replace(kind=Kind.EQUILIBRIUM) if spread <= NEAR else seen
+
+
+def spread_over(columns: Ints, count: int) -> Ints:
+    return columns[np.arange(count) * len(columns) // count]
+
+
+def watch(game: Game, runs: Runs, spacing: int, watched: Ints) -> Window:
+    """Advance the runs by a window. Samples are added one by one, so that pauses cannot change the sums."""
+    rounds, count = max(runs.now, 0) + spacing * np.arange(1, SAMPLES + 1), len(watched)
+    sums, squares = np.zeros((SEGMENTS, count, game.size)), np.zeros((count, game.size))
+    series, welfare = np.empty((count, SAMPLES, watched.shape[1])), np.zeros((count, SAMPLES))
+    for stretch, profiles in paced(runs, rounds):
+        series[:, stretch] = np.take_along_axis(profiles, watched[:, None], axis=2)
+        if (paid := profiles[:, -stretch.start % WELFARE_STRIDE :: WELFARE_STRIDE]).size:
+            welfare[:, stretch][:, -stretch.start % WELFARE_STRIDE :: WELFARE_STRIDE] = game.player_payoffs(
+                paid
+            ).sum(axis=2)
+        for sample, profile in enumerate(profiles.swapaxes(0, 1), stretch.start):
+            if sample == 0:
+                origin = profile.copy()
+            shift = profile - origin
+            sums[sample * SEGMENTS // SAMPLES] += shift
+            squares += shift * shift
+    means = sums / (SAMPLES // SEGMENTS)
+    mean = means.mean(axis=0)
+    variance = np.maximum(squares / SAMPLES - mean**2, 0)
+    return Window(
+        rounds, origin + mean, variance, means.var(axis=0), series, welfare[:, ::WELFARE_STRIDE].mean(axis=1)
+    )
+
+
+def _recurrence(series: Floats) -> tuple[float, float]:
+    """The lag of the autocorrelation's first peak, and the least correlation of a loud probability there."""
+    variances = series.var(axis=0)
+    if variances.max() < STILL**2:
+        return math.nan, 0.0
+    loud = series.T[variances >= LOUD * variances.max()]
+    power = abs(np.fft.rfft(loud - loud.mean(axis=1, keepdims=True), 2 * SAMPLES)) ** 2
+    lags = np.arange(2 * SAMPLES // FEWEST_PERIODS)
+    correlations = np.fft.irfft(power)[:, lags] / (SAMPLES - lags)
+    correlations /= correlations[:, :1].copy()
+    common = correlations.mean(axis=0)
+    crossings = np.flatnonzero(np.diff(common > 0)) + 1
+    if len(crossings) < 3:
+        return math.nan, 0.0
+    peak = crossings[1] + common[crossings[1] : crossings[2]].argmax()
+    if peak > SAMPLES / FEWEST_PERIODS:
+        return math.nan, 0.0
+    before, top, after = common[peak - 1 : peak + 2]
+    return float(peak + (after - before) / (2 * (2 * top - before - after))), float(
+        correlations[:, peak].min()
+    )
