@@ -62,8 +62,6 @@ class Window(NamedTuple):
         seen = Behaviour(Kind.UNDECIDED, self.mean[replicate], spread, float(self.welfare[replicate]), rounds)
         if spread < STILL:
             return seen._replace(kind=Kind.EQUILIBRIUM)
-        if (self.between[replicate] > DRIFTING * variance + STILL**2).any():
-            return seen
         series, spacing = self.series[replicate], int(self.rounds[1] - self.rounds[0])
         lag, coherence = _recurrence(series)
         if coherence >= (SHARP if spread <= NEAR else COHERENT) and (lag >= FEWEST_SAMPLES or spacing == 1):
@@ -72,7 +70,8 @@ class Window(NamedTuple):
             return seen._replace(
                 kind=Kind.PERIODIC, period=lag * spacing, amplitude=amplitude, coherence=coherence
             )
-        return seen._replace(kind=Kind.EQUILIBRIUM) if spread <= NEAR else seen
+        drifts = (self.between[replicate] > DRIFTING * variance + STILL**2).any()
+        return seen if drifts or spread > NEAR else seen._replace(kind=Kind.EQUILIBRIUM)
 
 
 def spread_over(columns: Ints, count: int) -> Ints:
@@ -86,10 +85,9 @@ def watch(game: Game, runs: Runs, spacing: int, watched: Ints) -> Window:
     series, welfare = np.empty((count, SAMPLES, watched.shape[1])), np.zeros((count, SAMPLES))
     for stretch, profiles in paced(runs, rounds):
         series[:, stretch] = np.take_along_axis(profiles, watched[:, None], axis=2)
-        if (paid := profiles[:, -stretch.start % WELFARE_STRIDE :: WELFARE_STRIDE]).size:
-            welfare[:, stretch][:, -stretch.start % WELFARE_STRIDE :: WELFARE_STRIDE] = game.player_payoffs(
-                paid
-            ).sum(axis=2)
+        paid = np.arange(stretch.start, stretch.stop)[-stretch.start % WELFARE_STRIDE :: WELFARE_STRIDE]
+        if len(paid):
+            welfare[:, paid] = game.player_payoffs(profiles[:, paid - stretch.start]).sum(axis=2)
         for sample, profile in enumerate(profiles.swapaxes(0, 1), stretch.start):
             if sample == 0:
                 origin = profile.copy()

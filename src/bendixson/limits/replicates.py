@@ -21,6 +21,7 @@ FIRST_WINDOW = 50
 """In crossings from wall to wall. Each further window is twice as long."""
 MOST_WINDOWS = 6
 """Longer windows would be sampled too thinly to show a period."""
+CLEAR_MAJORITY = 3
 SAME_PERIOD, SAME_AMPLITUDE = 1.2, 1.25
 """The largest ratios between like oscillations, and between one window's amplitude and the next's."""
 
@@ -94,7 +95,8 @@ def _alike(first: Behaviour, second: Behaviour) -> bool:
     apart = abs(first.mean - second.mean).max()
     if first.kind == Kind.EQUILIBRIUM:
         return bool(apart <= NEAR)
-    return apart <= 2 * NEAR and _within(first.period, second.period, SAME_PERIOD)
+    overlap = apart <= max(first.amplitude, second.amplitude, NEAR)
+    return bool(overlap and _within(first.period, second.period, SAME_PERIOD))
 
 
 def _lasts(before: Behaviour, now: Behaviour) -> bool:
@@ -111,6 +113,12 @@ def _groups(seen: Sequence[Behaviour]) -> list[list[Behaviour]]:
             groups.append(group)
         group.append(behaviour)
     return sorted(groups, key=len, reverse=True)
+
+
+def _only_blurred(groups: Sequence[Sequence[Behaviour]]) -> bool:
+    """Whether most replicates oscillate alike, and the rest are merely too noisy to show a period."""
+    kinds = [group[0].kind for group in groups]
+    return kinds == [Kind.PERIODIC, Kind.UNDECIDED] and len(groups[0]) >= CLEAR_MAJORITY * len(groups[1])
 
 
 def _pooled(group: Sequence[Behaviour]) -> Behaviour:
@@ -141,13 +149,13 @@ def _verdict(game: Game, rule: StochasticRule, start: Floats, seen: Sequence[Beh
         )
         return LimitSet(game, rule, Kind.UNDECIDED, reason, start=start)
     groups = _groups(seen)
-    if len(groups) > 1:
+    if len(groups) > 1 and not _only_blurred(groups):
         parts = [f"{len(group)} {_phrase(_pooled(group))}" for group in groups[:4]]
         others = [f"{sum(map(len, groups[4:]))} did otherwise"] if groups[4:] else []
         reason = f"The {len(seen)} replicates disagree: {'; '.join(parts + others)}."
         return LimitSet(game, rule, Kind.UNDECIDED, reason, start=start)
-    common = _pooled(seen)
-    who = f"all {len(seen)} replicates" if len(seen) > 1 else "one replicate"
+    common = _pooled(groups[0])
+    who = f"{len(groups[0])} of {len(seen)} replicates" if len(seen) > 1 else "one replicate"
     evidence = f"In rounds {common.rounds[0]:,} to {common.rounds[1]:,}, {who} {_phrase(common)}."
     if isinstance(rule, PopulationRule) and rule.mutation == 0 and common.spread > 0:
         evidence += " Without mutation, chance can still remove an action for good."
