@@ -7,6 +7,8 @@ stays quick, reach the library as `bx.<name>` inside the function, and quote ann
 """
 
 COMMANDS = [
+    "classify",
+    "simulate",
     "predict",
     "nash",
     "minimax",
