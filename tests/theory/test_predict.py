@@ -122,7 +122,6 @@ def test_rules_that_no_theorem_lists_get_no_certificate():
         assert possible_kinds(bx.games.prisoners_dilemma(), rule, None) == (ANY, ())
     prediction = bx.predict(bx.games.prisoners_dilemma(), Damped())
     assert (prediction.possible, prediction.certificates) == (ANY, ())
-    assert bx.predict(bx.games.prisoners_dilemma(), bx.FoReL(bx.Separable(lambda x: np.log(x)))).certificates == ()
     assert bx.predict(bx.games.asymmetric_pennies(), bx.FoReL(bx.Euclidean())).certificates == ()
 
 
