@@ -35,5 +35,8 @@ from .theory.minimax import minimax as minimax
 from .theory.predict import predict as predict
 from .theory.prediction import Certificate as Certificate
 from .theory.prediction import Prediction as Prediction
+from .theory.rest_points import RestPoint as RestPoint
+from .theory.rest_points import RestPoints as RestPoints
+from .theory.rest_points import rest_points as rest_points
 from .theory.welfare import Welfare as Welfare
 from .theory.welfare import welfare as welfare

@@ -19,10 +19,10 @@ from bendixson.theory.equilibria.responses import settle
 from bendixson.theory.equilibria.results import Equilibria, Equilibrium
 from bendixson.theory.equilibria.search import (
     DEFAULT_SECONDS,
-    REGRET_SLACK,
     Budget,
     Found,
     gains,
+    negligible,
     require_game,
 )
 
@@ -136,7 +136,7 @@ def _verified(game: Game, found: Found, exact: bool) -> Equilibria:
     action_payoffs = _action_payoffs(game, x)
     regrets = gains(x, action_payoffs, game.offsets).max(axis=1)
     payoffs = np.add.reduceat(x * action_payoffs, game.offsets[:-1], axis=1)
-    sound = regrets <= REGRET_SLACK * _magnitude(game)
+    sound = regrets <= negligible(game)
     order = [i for i in _descending(x) if sound[i]]
     reason = found.shortfall or ("rounding spoiled a solution" if len(order) < len(x) else "")
     fractions = [tuple(p) if exact and p.dtype == object else None for p in found.profiles]
@@ -160,15 +160,6 @@ def _descending(x: Floats) -> list[int]:
     # The bytes of big-endian floats that are not negative sort as the floats do.
     keys = [row.tobytes() for row in (x.round(12) + 0.0).astype(">f8")]
     return sorted(range(len(x)), key=keys.__getitem__, reverse=True)
-
-
-def _magnitude(game: Game) -> float:
-    """A bound on the difference between two payoffs."""
-    store = game.store
-    if isinstance(store, Tensor):
-        return 2 * float(abs(store.tensors).max())
-    degree = np.diff(store.indptr).max()
-    return 2 * float(degree * abs(store.entries).max(initial=0) + abs(store.own).max())
 
 
 def _components(links: list[tuple[int, int]], order: list[int]) -> tuple[tuple[int, ...], ...]:

@@ -7,11 +7,9 @@ import numpy as np
 
 from bendixson.model.arrays import Floats
 from bendixson.model.stores import Blocks
-from bendixson.theory.equilibria.search import Numbers
+from bendixson.theory.equilibria.search import ROUNDING, Numbers
 from bendixson.theory.exact import DIGITS, rational, rationals
 
-ROUNDING = 4 * np.finfo(float).eps
-"""The relative error that scaling and shifting may have left in a payoff."""
 COINCIDENCE = 1e-2
 """The largest chance that a payoff lies on a lattice by accident, for the lattice to be believed."""
 

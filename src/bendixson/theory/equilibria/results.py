@@ -1,9 +1,9 @@
 """What `nash` returns."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any, overload
+from typing import TYPE_CHECKING, Any, TypeVar, overload
 
 import numpy as np
 
@@ -14,6 +14,7 @@ from bendixson.model.results import Result
 if TYPE_CHECKING:
     import pandas as pd
 
+Entry = TypeVar("Entry")
 SHOWN = 12
 """A summary lists at most this many profiles, and this many players of each."""
 
@@ -43,6 +44,24 @@ def profile_table(game: Game, profiles: Sequence[Floats], **columns: Any) -> "pd
     return pd.DataFrame(np.reshape(profiles, (-1, game.size)), columns=names).assign(**columns)
 
 
+class Listed(Result, Sequence[Entry]):
+    """A result that is also a sequence."""
+
+    @property
+    def _entries(self) -> Sequence[Entry]:
+        raise NotImplementedError
+
+    def __len__(self) -> int:
+        return len(self._entries)
+
+    @overload
+    def __getitem__(self, index: int) -> Entry: ...
+    @overload
+    def __getitem__(self, index: slice) -> Sequence[Entry]: ...
+    def __getitem__(self, index: int | slice) -> Entry | Sequence[Entry]:
+        return self._entries[index]
+
+
 @dataclass(frozen=True, repr=False, eq=False)
 class Equilibrium(Result):
     """A Nash equilibrium."""
@@ -65,7 +84,7 @@ class Equilibrium(Result):
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class Equilibria(Result, Sequence[Equilibrium]):
+class Equilibria(Listed[Equilibrium]):
     """Nash equilibria, as a sequence."""
 
     equilibria: tuple[Equilibrium, ...]
@@ -78,18 +97,9 @@ class Equilibria(Result, Sequence[Equilibrium]):
     """Why the list may be incomplete."""
     game: Game = field(repr=False)
 
-    def __len__(self) -> int:
-        return len(self.equilibria)
-
-    def __iter__(self) -> Iterator[Equilibrium]:
-        return iter(self.equilibria)
-
-    @overload
-    def __getitem__(self, index: int) -> Equilibrium: ...
-    @overload
-    def __getitem__(self, index: slice) -> Sequence[Equilibrium]: ...
-    def __getitem__(self, index: int | slice) -> Equilibrium | Sequence[Equilibrium]:
-        return self.equilibria[index]
+    @property
+    def _entries(self) -> Sequence[Equilibrium]:
+        return self.equilibria
 
     @property
     def isolated(self) -> bool:

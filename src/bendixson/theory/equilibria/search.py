@@ -13,6 +13,7 @@ from bendixson.engine.threads import check_in
 from bendixson.model.arrays import Floats, Ints
 from bendixson.model.errors import InputError
 from bendixson.model.game import Game
+from bendixson.model.stores import Meetings, Tensor
 
 Numbers = NDArray[Any]
 """An array of floats, or of Fractions."""
@@ -20,6 +21,9 @@ Numbers = NDArray[Any]
 DEFAULT_SECONDS = 10.0
 REGRET_SLACK = 1e-9
 """The most that a player may gain by deviating from an equilibrium, as a share of the payoffs' range."""
+ROUNDING = 4 * np.finfo(float).eps
+"""The relative error that scaling and shifting may have left in a payoff."""
+CONTINUUM = "some form a continuum, of which only a few points are listed"
 GRAIN = np.pi * 1e-5
 """Inexact profiles are one if they round to the same multiples of this. No simple fraction lies midway."""
 
@@ -83,6 +87,22 @@ def require_game(game: Any) -> None:
         raise InputError(
             f"The first argument must be a Game, not {type(game).__name__}. Files go through load."
         )
+
+
+def negligible(game: Game) -> float:
+    """The largest difference between expected payoffs that errors in a computed profile could cause."""
+    store = game.store
+    if isinstance(store, Tensor):
+        parts = [(1, store.tensors)]
+    else:
+        parts = [
+            (1 if isinstance(store, Meetings) else np.diff(store.indptr).max(), store.entries),
+            (1, store.own),
+        ]
+    ends = [(count, payoffs.min(), payoffs.max()) for count, payoffs in parts if payoffs.size]
+    return float(
+        sum(n * (REGRET_SLACK * (high - low) + 16 * ROUNDING * max(high, -low)) for n, low, high in ends)
+    )
 
 
 def _grain(x: Numbers) -> bytes:

@@ -1,0 +1,102 @@
+"""A rule's linear approximation at a rest point.
+
+On the point's face, FoReL and gradient ascent both follow `x' = (G - g g' / sum g) v` for each player, where
+G is the diagonal matrix of mobilities g: `rate / h''(x)` for FoReL and 2 for gradient ascent. Across the
+face, an unused action grows or shrinks by the sign of its excess payoff. That is an eigenvalue only under
+the entropy: steeper regularizers give 0, and walls are reached in a finite time.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from bendixson.dynamics.regularizers import Entropy, Regularizer
+from bendixson.dynamics.rule import Rule
+from bendixson.dynamics.rules.forel import FoReL
+from bendixson.dynamics.rules.gradient import GradientSteps
+from bendixson.model.arrays import Bools, Floats, Ints, by_action, by_player
+from bendixson.model.game import Game
+from bendixson.model.stores import Tensor
+from bendixson.theory import stability
+from bendixson.theory.equilibria.normal_form import slopes
+
+MOST_MIXED = 1_500
+"""Actions of the players who mix, beyond which eigenvalues are not computed."""
+NUDGE = 1e-5
+"""The relative step of the central difference that gives h''."""
+
+
+class Linear(NamedTuple):
+    eigenvalues: stability.Complexes | None
+    word: str
+
+
+def _regularizers(rule: FoReL) -> tuple[Regularizer, ...]:
+    return rule.regularizer if isinstance(rule.regularizer, tuple) else (rule.regularizer,)
+
+
+def _for_players(game: Game, values: list[bool]) -> Bools:
+    return np.broadcast_to(values, game.count)
+
+
+def steep_players(game: Game, rule: Rule) -> Bools:
+    """Whether each player is known never to take up an unused action."""
+    if not isinstance(rule, FoReL):
+        return np.zeros(game.count, dtype=bool)
+    rule.equation(game)  # This checks that the rule's lists fit the game.
+    return _for_players(game, [regularizer.steep for regularizer in _regularizers(rule)])
+
+
+def linearised(game: Game, rule: Rule, x: Floats, tie: float) -> Linear:
+    """For FoReL and gradient ascent. Payoffs that differ by `tie` or less are equal."""
+    owner, used = by_action(np.arange(game.count), game.offsets), x > 0
+    mixed = np.flatnonzero(used & (by_player(np.add, 1 * used, game.offsets) > 1)[owner])
+    if len(mixed) > MOST_MIXED:
+        return Linear(None, "not computed")
+    payoffs = game.action_payoffs(x)
+    excess = payoffs - by_player(np.add, x * payoffs, game.offsets)[owner]
+    excess *= abs(excess) > tie
+    mobility = _mobilities(game, rule, x)[mixed]
+    along = stability.spectrum(
+        _on_face(game, x, mixed, owner[mixed], mobility), tie * mobility.max(initial=0)
+    )
+    growth, across = along.real, np.empty(0)
+    if isinstance(rule, GradientSteps):
+        along = 1 + rule.step * along
+        growth = stability.beyond_unit_circle(along)
+    steep = steep_players(game, rule)[owner]
+    if isinstance(rule, FoReL):
+        entropic = _for_players(game, [isinstance(each, Entropy) for each in _regularizers(rule)])
+        across = (excess * (rule.rates(game) * entropic)[owner])[steep & ~used]
+    word = stability.word(
+        np.sign(np.append(growth, excess[~used])), np.append(along.imag, 0 * excess[~used]) != 0
+    )
+    if (~steep & ~used & (excess == 0)).any():  # A wall that barely holds makes the flow piecewise linear.
+        word = stability.UNDECIDED
+    return Linear(stability.ranked(np.append(along, across), rule.discrete), word)
+
+
+def _mobilities(game: Game, rule: Rule, x: Floats) -> Floats:
+    if not isinstance(rule, FoReL):
+        return np.full(game.size, 2.0)
+    x, regularizers = np.where((x > 0) & (x < 1), x, 0.5), _regularizers(rule)
+    step = NUDGE * np.minimum(x, 1 - x)
+    ends = np.array([x + step, x - step])
+    parts = game.split(ends) if len(regularizers) > 1 else [ends]
+    above, below = np.hstack([each.gradient(part) for each, part in zip(regularizers, parts)])
+    return by_action(rule.rates(game), game.offsets) * (ends[0] - ends[1]) / (above - below)
+
+
+def _on_face(game: Game, x: Floats, mixed: Ints, owner: Ints, mobility: Floats) -> Floats:
+    """The Jacobian in the probabilities of the mixed actions, without each player's last."""
+    if not len(mixed):
+        return np.empty((0, 0))
+    if isinstance(game.store, Tensor):
+        payoffs = slopes(game.store, x[None])[1][0][np.ix_(mixed, mixed)]
+    else:
+        payoffs = game.store.matrix[mixed][:, mixed].toarray()
+    last = np.searchsorted(owner, owner, side="right") - 1
+    gaps, weights = payoffs - payoffs[last], (owner[:, None] == owner) * mobility
+    jacobian = mobility[:, None] * (gaps - weights @ gaps / weights.sum(axis=1, keepdims=True))
+    kept = last != np.arange(len(last))
+    return (jacobian - jacobian[:, last])[np.ix_(kept, kept)]
