@@ -128,7 +128,7 @@ def _longest_step(series: Taylor) -> Number:
     """The last two terms stay within the tolerance, and no gap closes faster than the series can tell."""
     order, state = series.order, series.lanes.state
     every = 2 if series.layout.actions == 2 else 1
-    last = previous = 0.0 * state[0]
+    last = previous = 0.0
     for row in range(0, series.panels.size, every):
         w = at(series.w, row * order)
         last, previous = max(last, abs(w[order - 1])), max(previous, abs(w[order - 2]))

@@ -13,7 +13,8 @@ from typing import Any, TypeAlias
 from llvmlite import ir
 from numba.core import codegen, config, types
 from numba.core.typeconv import Conversion
-from numba.extending import lower_builtin, lower_cast, models, overload, register_model, type_callable
+from numba.core.typing import templates
+from numba.extending import lower_builtin, lower_cast, models, overload, register_model
 
 from bendixson.engine.emitting import DOUBLE, Dual, Value, vector
 
@@ -99,10 +100,13 @@ def _define(
 ) -> None:
     """Teach Numba `function` for arguments that match a pattern. `emit` gets the builder and the operands."""
 
-    def infer(*kinds: types.Type) -> types.Type | None:
-        matches = any(len(p) == len(kinds) and all(map(isinstance, kinds, p)) for p in patterns)
-        number = _common(*kinds) if matches else None
-        return None if number is None else result(number)
+    class Typing(templates.AbstractTemplate):
+        key = function
+
+        def generic(self, kinds: tuple[types.Type, ...], _: Any) -> Any:
+            matches = any(len(p) == len(kinds) and all(map(isinstance, kinds, p)) for p in patterns)
+            number = _common(*kinds) if matches else None
+            return None if number is None else result(number)(*map(types.unliteral, kinds))
 
     def generate(context: Any, builder: Any, signature: Any, codes: Any) -> Any:
         number = _common(*signature.args)
@@ -112,7 +116,7 @@ def _define(
         )
         return _pack(builder, emit(builder, *operands))
 
-    type_callable(function)(lambda _: infer)
+    templates.infer_global(function, types.Function(Typing))
     for pattern in patterns:
         lower_builtin(function, *pattern)(generate)
 
