@@ -56,10 +56,8 @@ def possible_kinds(game: Game, rule: Rule, start: Floats | None) -> tuple[frozen
 
 
 def _setting(game: Game, rule: Rule, family: Family, start: Floats | None) -> Setting:
-    stays_on_face = start is not None and family in STEEP_RULES
-    return Setting(
-        game, rule, start, np.greater(start, 0) if stays_on_face else np.ones(game.size, dtype=bool)
-    )
+    kept = start > 0 if start is not None and family in STEEP_RULES else np.ones(game.size, dtype=bool)
+    return Setting(game, rule, start, kept)
 
 
 def _tensor_couplings(game: Game) -> float:

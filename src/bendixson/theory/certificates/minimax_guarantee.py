@@ -4,6 +4,9 @@ from bendixson.theory.certificates.scope import Scope
 from bendixson.theory.certificates.theorem import STEEP_RULES, Family, Finding, theorem
 from bendixson.theory.minimax import minimax
 
+MOST_ACTIONS = 500
+"""Beyond this, the linear programs take many seconds, so they are left to a call of `minimax`."""
+
 
 @theorem(
     "minimax guarantee",
@@ -16,6 +19,10 @@ def minimax_guarantee(scope: Scope) -> Finding:
     """Over time the others' play is correlated, so the value is that against opponents who may correlate."""
     setting, blocks = scope.setting, scope.setting.game.store.blocks
     scope.require_that(bool(setting.kept.all()), "an action that starts at probability 0 is never learned")
+    scope.require_everywhere(
+        setting.counts <= MOST_ACTIONS,
+        lambda i: f"nothing was checked: {scope.name(i)} has more than {MOST_ACTIONS} actions",
+    )
     if blocks is not None:
         selves = np.bincount(blocks.paid[blocks.paid == blocks.against], minlength=setting.game.count)
         scope.require_everywhere(selves == 0, lambda i: f"{scope.name(i)} plays against itself")

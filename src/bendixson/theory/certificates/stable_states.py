@@ -21,7 +21,10 @@ MOST_ACTIONS = 10
 def stable_states(scope: Scope) -> Finding:
     """A state is stable if it is an equilibrium, and beats each other best reply against that reply."""
     setting = scope.setting
-    scope.require_that(setting.game.count == 1 and scope.graph.hears_itself[0], "this is no population game")
+    scope.require_that(
+        setting.game.count == 1 and scope.graph.hears_itself[0],
+        "the game is not one population that plays itself",
+    )
     count = int(setting.counts[0])
     scope.require_that(count <= MOST_ACTIONS, f"the search stops at {MOST_ACTIONS} actions")
     matrix, constant = scope.require_network().system(scope.members)
@@ -57,7 +60,7 @@ def _stable_state(payoff: Exact, support: list[int]) -> Exact | None:
     if x is None or max(payoffs := payoff @ x) > payoffs[support[0]]:
         return None
     # Moves go from the first action played to other best replies. Only played ones can also shrink.
-    tied = [a for a in np.flatnonzero(payoffs == max(payoffs)) if a not in support]
+    tied = [a for a in np.flatnonzero(payoffs == max(payoffs)).tolist() if a not in support]
     identity = np.identity(len(payoff), dtype=object)
     moves = identity[[*support[1:], *tied]] - identity[support[0]]
     rest = positive_on(-moves @ (payoff + payoff.T) @ moves.T, len(support) - 1)

@@ -2,11 +2,13 @@
 
 import math
 from fractions import Fraction
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-Exact = NDArray[np.object_]
+Exact = NDArray[Any]
+"""An array of Python integers and fractions."""
 
 
 def whole_numbers(matrix: Exact) -> tuple[Exact, int]:
@@ -26,7 +28,7 @@ def solve(matrix: Exact, target: Exact, free: Exact | None = None) -> Exact | No
     """The solution whose undetermined unknowns equal `free`. None if there is none, or many and no `free`."""
     table, previous, pivots = whole_numbers(np.column_stack([matrix, target]))[0], 1, {}
     for column in range(matrix.shape[1]):
-        rows = [row for row in np.flatnonzero(table[:, column]) if row not in pivots]
+        rows = [row for row in np.flatnonzero(table[:, column]).tolist() if row not in pivots]
         if rows:
             table = _pivot(table, rows[0], column, previous)
             previous, pivots[rows[0]] = table[rows[0], column], column

@@ -8,6 +8,8 @@ from bendixson.theory.structure.algebra import Exact, solve
 
 GUESS_DECIMALS = 9
 """The undetermined coordinates are rounded to this, so that their rationals are short."""
+CLEARLY_OUTSIDE = 1e-3
+"""A probability this far below 0 in floats is not worth an exact solution."""
 
 
 def interior_rest_point(matrix: Exact, constant: Exact, counts: Ints, thorough: bool) -> Floats | None:
@@ -22,6 +24,8 @@ def interior_rest_point(matrix: Exact, constant: Exact, counts: Ints, thorough: 
     shift, _, rank, _ = np.linalg.lstsq(table[:, :-1], table @ np.append(centre, 1))
 
     def confirmed(guess: Floats) -> Floats | None:
+        if min(guess.min(), 1 - (sums @ guess).max()) < -CLEARLY_OUTSIDE:
+            return None
         point = solve(matrix, -constant, rationals(guess.round(GUESS_DECIMALS)))
         return point.astype(float) if point is not None and min(point) > 0 and max(sums @ point) < 1 else None
 

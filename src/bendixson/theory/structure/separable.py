@@ -1,8 +1,10 @@
 """Recognising a normal-form game that is a sum of two-player games."""
 
 from itertools import combinations
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from bendixson.model.arrays import Floats, offsets_of
 from bendixson.model.stores import Blocks
@@ -28,7 +30,8 @@ def as_network(tensors: Floats, couplings: Couplings) -> Network | None:
 
 def as_single_edges(tensors: Floats) -> Network | None:
     """A network with the very same payoffs, if each player's depend on at most one other."""
-    edges, own = {}, []
+    edges: dict[tuple[int, int], Floats] = {}
+    own = []
     for i, tensor in enumerate(tensors):
         others = [j for j in range(len(tensors)) if j != i and np.diff(tensor, axis=j).any()]
         if len(others) > 1:
@@ -41,13 +44,13 @@ def as_single_edges(tensors: Floats) -> Network | None:
 def _slice(tensor: Floats, players: list[int]) -> Floats:
     """The payoffs over these players' actions, in that order, while the rest play their last."""
     moved = np.moveaxis(tensor, players, range(len(players)))
-    return moved[(..., *[-1] * (tensor.ndim - len(players)))]
+    return moved[(slice(None),) * len(players) + (-1,) * (tensor.ndim - len(players))]
 
 
 def _additive(payoffs: Floats, axes: tuple[int, int]) -> bool:
     """Whether the gains along axis 0 hold no product of the two other axes."""
 
-    def third_differences(values: Floats) -> Floats:
+    def third_differences(values: NDArray[Any]) -> NDArray[Any]:
         return np.diff(np.diff(np.diff(values, axis=0), axis=axes[0]), axis=axes[1])
 
     if abs(third_differences(payoffs)).max() > 64 * ROUNDING * abs(payoffs).max():

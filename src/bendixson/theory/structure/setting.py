@@ -44,7 +44,11 @@ class Setting:
         store = self.game.store
         if not isinstance(store, Tensor):
             return None
-        return store.tensors if self.kept.all() else store.tensors[:, *np.ix_(*self.game.split(self.kept))]
+        if self.kept.all():
+            return store.tensors
+        return store.tensors[
+            np.ix_(np.arange(self.game.count), *map(np.flatnonzero, self.game.split(self.kept)))
+        ]
 
     @cached_property
     def network(self) -> Network | None:
@@ -116,14 +120,14 @@ class Setting:
         found[labels[players]] = True
         return found[labels]
 
-    def component_sums(self, values: Any) -> Floats:
+    def component_sums(self, values: Bools | Ints) -> Ints:
         """For each player, the sum of the players' values over its component."""
-        return np.bincount(self.graph.components, values)[self.graph.components]
+        return np.bincount(self.graph.components, values).astype(np.int64)[self.graph.components]
 
     @cached_property
     def dimensions(self) -> Ints:
         """For each player, the number of free probabilities in its component."""
-        return self.component_sums(self.counts - 1).astype(np.int64)
+        return self.component_sums(self.counts - 1)
 
     def profile(self, parts: Iterable[tuple[Ints, Floats]]) -> Floats:
         """A profile of the whole game from players and their coordinates. Others play uniformly."""

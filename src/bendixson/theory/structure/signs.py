@@ -25,7 +25,7 @@ def cross_differences(corners: Floats) -> Floats:
 
 def weighted_gaps(groups: Ints, weights: Floats, first: Floats, second: Floats, count: int) -> Floats:
     """The sum of `weights * (first - second)` within each of `count` groups."""
-    sums = np.bincount(groups, weights * (first - second), count)
+    sums = np.bincount(groups, weights * (first - second), count).astype(float, copy=False)
     sizes = np.bincount(groups, abs(weights) * (abs(first) + abs(second)) * (first != second), count)
     unsure = abs(sums) < (np.bincount(groups, minlength=count) + 2) * ROUNDING * sizes
     if unsure.any():
