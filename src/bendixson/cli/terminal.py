@@ -28,10 +28,6 @@ def tell(text: str) -> None:
     _write(text, sys.stderr)
 
 
-def shows_progress() -> bool:
-    return sys.stderr.isatty()
-
-
 class _Once(logging.Handler):
     def __init__(self) -> None:
         super().__init__()

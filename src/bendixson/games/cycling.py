@@ -64,3 +64,17 @@ def shapley() -> Game:
 def jordan() -> Game:
     """Jordan's three-player pennies: 0 matches 1, 1 matches 2, and 2 mismatches 0."""
     return polymatrix(3, np.arange(3), np.array([1, 2, 0]), np.array([MATCH, MATCH, -MATCH]), SIDES)
+
+
+@listed
+def quasi_periodic() -> Game:
+    """Three players with two actions each, whose replicator orbits mostly wind round nested tori.
+
+    With p, q, r = 1 for heads and -1 for tails, tails pays nothing and heads pays the polynomials below.
+    The last two players cycle quickly, and trade the size of their cycle slowly against the first player's
+    strategy, as in a vortex ring. A few starts, near its axis or its rim, are chaotic or escape.
+    """
+    p, q, r = np.meshgrid(*[[1, -1]] * 3, indexing="ij")
+    heads = -1 + 3 * q + 3 * r - 7 * q * r, 2 * p - 10 * r + 5 * p * r, 2 * p + 10 * q + 5 * p * q
+    payoffs = (payoff * (own == 1) for payoff, own in zip(heads, (p, q, r)))
+    return with_start(Game.normal_form(*payoffs, actions=SIDES), [0.5, 0.8, 0.8])
