@@ -15,6 +15,7 @@ for helper in (
     pivoting.largest,
     pivoting.hold,
     pivoting.refuted,
+    pivoting.neglect,
     pivoting.open_action,
     pivoting.fork,
     pivoting.descend,

@@ -30,6 +30,28 @@ WORK = 2**24
 """Entries of the table that a compiled loop may update, roughly, before it returns."""
 
 
+class _Solved:
+    """The points, segments and wider faces that are listed already. With ties, many leaves lead to each."""
+
+    def __init__(self) -> None:
+        self.supports: list[set[int]] = [set(), set(), set()]
+        """By least dimension, the bit set of the variables that are positive somewhere in each face."""
+
+    def note(self, positive: Bools) -> None:
+        self.supports[0].update(map(_bits, positive))
+        if len(positive) > 1:
+            self.supports[min(len(positive) - 1, 2)].add(_bits(positive.any(axis=0)))
+
+    def holds(self, zero: Bools, dimension: int) -> bool:
+        """Whether a leaf of at most this dimension contains a known face as wide, and so is that face."""
+        bits = _bits(zero)
+        return dimension <= 2 and any(not bits & support for support in self.supports[dimension])
+
+
+def _bits(mask: Bools) -> int:
+    return int.from_bytes(np.packbits(mask).tobytes())
+
+
 def enumerate_all(game: Polymatrix, budget: Budget, exact: bool) -> Found:
     """The extreme equilibria, as far as the budget goes."""
     found = Found([], "branch and bound")
@@ -48,6 +70,7 @@ def enumerate_all(game: Polymatrix, budget: Budget, exact: bool) -> Found:
 def _faces(game: Polymatrix, budget: Budget, exact: bool) -> Iterator[list[Numbers]]:
     """The vertices of convex sets that together hold every equilibrium."""
     stack, root, top = _stack(*game.table(game.scaled, game.offsets[:-1])), None, 0
+    solved = _Solved()
     descend: Callable[..., tuple[int, int, bool]] = pivoting.descend
     steps = max(1, WORK // game.size**2 // 4)
     clock: Any = budget.paused()
@@ -61,13 +84,17 @@ def _faces(game: Polymatrix, budget: Budget, exact: bool) -> Iterator[list[Numbe
         clock = contextlib.nullcontext()
         yield from ([x] for x in game.normalised(points[:filled, : game.size]))
         if leaf:
-            root = root or game.table(game.exact_scaled, game.offsets[:-1])
-            yield from _exact_faces(root, stack.states[top] == pivoting.ZERO, budget)
+            zero, tied = stack.states[top] == pivoting.ZERO, stack.tables[top, 0].min() <= MARGIN
+            if not (tied and solved.holds(zero, stack.widths[top] - 1)):
+                root = root or game.table(game.exact_scaled, game.offsets[:-1])
+                for face in _exact_faces(root, zero, budget):
+                    solved.note(face != 0)
+                    yield list(face[:, : game.size])
             top -= 1
 
 
-def _exact_faces(root: tuple[Numbers, Ints, Ints], zero: Bools, budget: Budget) -> Iterator[list[Numbers]]:
-    """The same as `_faces`, for the branch in which these variables are zero."""
+def _exact_faces(root: tuple[Numbers, Ints, Ints], zero: Bools, budget: Budget) -> Iterator[Numbers]:
+    """All the variables at the vertices of each convex set in the branch where these are zero."""
     table, basic, free = root
     size, kept = len(basic), np.concatenate([[True], ~zero[free[1:]]])
     table, basic, free, width = table[kept], basic.copy(), free[kept], int(kept.sum())
@@ -88,7 +115,7 @@ def _exact_faces(root: tuple[Numbers, Ints, Ints], zero: Bools, budget: Budget) 
             corners = faces.vertices(stack.tables[top, :width], budget)
             variables = np.full((len(corners), 2 * size), Fraction(0))
             variables[:, order] = np.reshape(corners, (-1, len(order)))
-            yield list(variables[:, :size])
+            yield variables
             top -= 1
 
 

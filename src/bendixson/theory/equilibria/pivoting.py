@@ -124,17 +124,27 @@ def refuted(table: Numbers, basic: Ints, free: Ints, width: int, margin: Any, le
     return False
 
 
+def neglect(states: Ints, variable: int) -> None:
+    if states[variable] == OPEN:
+        states[variable] = NEGLIGIBLE
+
+
 def open_action(stack: Stack, top: int, margin: Any, least: Any) -> int:
-    """The undecided action that is furthest from having a zero in its pair, or -1 if none is left."""
+    """The undecided action that is furthest from having a zero in its pair, or -1 if none is left.
+
+    A variable that cannot rise from zero decides its pair, and so do the free ones that would lower it.
+    """
     table, basic, states, values = stack.tables[top], stack.basic[top], stack.states[top], stack.values
-    size = len(basic)
+    size, width = len(basic), stack.widths[top]
     for variable in range(2 * size):
         values[variable] = 0
     for i in range(size):
         values[basic[i]] = table[0, i]
-        vanishes = states[basic[i]] == OPEN and abs(table[0, i]) <= margin
-        if vanishes and abs(table[largest(table, stack.widths[top], i), i]) <= least:
-            states[basic[i]] = NEGLIGIBLE
+        if abs(table[0, i]) <= margin and steepest(table, width, i, 1)[1] <= least:
+            for j in range(1, width):
+                if table[j, i] < -least:
+                    neglect(states, stack.free[top, j])
+            neglect(states, basic[i])
     best = -1
     for a in range(size):
         undecided = states[a] == OPEN and states[size + a] == OPEN
