@@ -219,3 +219,30 @@ def test_results_survive_pickling_and_are_strict_json():
 def test_bad_options_are_named(options):
     with pytest.raises(bx.InputError, match=next(iter(options))):
         bx.nash(bx.Game.population([[1]]), **options)
+
+
+def test_dominance_makes_a_large_network_complete():
+    found = bx.nash(bx.Game.social(np.ones((300, 300)) - np.eye(300), [[3, 0], [5, 1]]))
+    assert found.complete
+    assert_same_set(found, [[0, 1] * 300])
+
+
+def test_games_full_of_ties_agree_with_the_vertices_of_their_best_response_polytopes():
+    def corners(payoff):
+        """Each vertex but 0 of {z >= 0, payoff @ z <= 1}, with which of z and of the slacks vanish."""
+        size = payoff.shape[1]
+        normals, bounds = np.vstack([-np.eye(size), payoff]), np.arange(sum(payoff.shape)) >= size
+        for tight in map(list, itertools.combinations(range(len(bounds)), size)):
+            if abs(np.linalg.det(normals[tight])) > 0.5:
+                z = np.linalg.solve(normals[tight], bounds[tight])
+                if z.sum() > 1e-9 and (slack := bounds - normals @ z).min() > -1e-9:
+                    yield tuple((z / z.sum()).round(10)), tuple(slack < 1e-9)
+
+    for seed, (rows, columns) in enumerate([(4, 4)] * 8 + [(5, 5), (4, 9), (7, 6)]):
+        a, b = np.random.default_rng(seed).integers(1, 4, (2, rows, columns))
+        expected = [
+            x + y
+            for (x, first), (y, second) in itertools.product(set(corners(b.T)), set(corners(a)))
+            if (np.array(first) | np.roll(second, rows)).all()
+        ]
+        assert_same_set(bx.nash(bx.Game.normal_form(a, b), budget=60), expected)

@@ -8,6 +8,8 @@ import pytest
 from numpy.testing import assert_allclose
 
 import bendixson as bx
+from bendixson.theory import newton
+from bendixson.theory.equilibria.search import Budget
 
 PENNIES = np.array([[1, -1], [-1, 1]])
 
@@ -104,3 +106,26 @@ def test_a_list_that_is_cut_off_keeps_the_equilibria():
     assert (len(points), points.complete, points[0].nash) == (20, False, True)
     data = json.loads(json.dumps(pickle.loads(pickle.dumps(points)).to_dict(), allow_nan=False))
     assert len(data["points"]) == len(points.to_pandas())
+
+
+@pytest.mark.parametrize(("rule", "count"), [(bx.Replicator(), 4), (bx.Gradient(), 1)])
+def test_the_search_for_unknown_rules_finds_the_spiral_of_rock_paper_scissors(rule, count):
+    # On the tangent plane the payoffs have eigenvalues (-1 +- 3i sqrt 3) / 2. The mobility is 1/3 or 2.
+    game = bx.Game.population([[0, -1, 2], [2, 0, -1], [-1, 2, 0]])
+    rest = newton.search(game, rule, [], Budget(60, 99), 0).profiles
+    assert len(rest) == count
+    linear = [newton.linearised(game, rule, x) for x in sorted(rest, key=max)]
+    assert [each.word for each in linear] == ["stable focus"] + ["saddle"] * (count - 1)
+    assert_allclose(linear[0].eigenvalues.real, -1 / 6 if count == 4 else -1)
+
+
+@pytest.mark.parametrize("rule", [bx.Replicator(), bx.GradientSteps(0.1)])
+def test_the_search_for_unknown_rules_reaches_a_point_that_is_not_among_its_starts(rule):
+    game = bx.Game.normal_form([[3, 0], [0, 1]], [[0, 1], [4, 0]])
+    rest = np.array(newton.search(game, rule, [], Budget(60, 99), 0).profiles)
+    assert abs(rest - [0.8, 0.2, 0.25, 0.75]).max(axis=1).min() < 1e-9
+
+
+def test_a_random_rule_is_refused():
+    with pytest.raises(bx.InputError, match="random"):
+        bx.rest_points(bx.games.matching_pennies(), bx.SampledGradient(0.01))

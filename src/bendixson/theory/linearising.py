@@ -6,8 +6,6 @@ face, an unused action grows or shrinks by the sign of its excess payoff. That i
 the entropy: steeper regularizers give 0, and walls are reached in a finite time.
 """
 
-from typing import NamedTuple
-
 import numpy as np
 
 from bendixson.dynamics.regularizers import Entropy, Regularizer
@@ -19,16 +17,12 @@ from bendixson.model.game import Game
 from bendixson.model.stores import Tensor
 from bendixson.theory import stability
 from bendixson.theory.equilibria.normal_form import slopes
+from bendixson.theory.stability import Linear
 
 MOST_MIXED = 1_500
 """Actions of the players who mix, beyond which eigenvalues are not computed."""
 NUDGE = 1e-5
 """The relative step of the central difference that gives h''."""
-
-
-class Linear(NamedTuple):
-    eigenvalues: stability.Complexes | None
-    word: str
 
 
 def _regularizers(rule: FoReL) -> tuple[Regularizer, ...]:
@@ -52,7 +46,7 @@ def linearised(game: Game, rule: Rule, x: Floats, tie: float) -> Linear:
     owner, used = by_action(np.arange(game.count), game.offsets), x > 0
     mixed = np.flatnonzero(used & (by_player(np.add, 1 * used, game.offsets) > 1)[owner])
     if len(mixed) > MOST_MIXED:
-        return Linear(None, "not computed")
+        return Linear(None, stability.NOT_COMPUTED)
     payoffs = game.action_payoffs(x)
     excess = payoffs - by_player(np.add, x * payoffs, game.offsets)[owner]
     excess *= abs(excess) > tie
@@ -68,9 +62,7 @@ def linearised(game: Game, rule: Rule, x: Floats, tie: float) -> Linear:
     if isinstance(rule, FoReL):
         entropic = _for_players(game, [isinstance(each, Entropy) for each in _regularizers(rule)])
         across = (excess * (rule.rates(game) * entropic)[owner])[steep & ~used]
-    word = stability.word(
-        np.sign(np.append(growth, excess[~used])), np.append(along.imag, 0 * excess[~used]) != 0
-    )
+    word = stability.word(growth, along.imag != 0, excess[~used])
     if (~steep & ~used & (excess == 0)).any():  # A wall that barely holds makes the flow piecewise linear.
         word = stability.UNDECIDED
     return Linear(stability.ranked(np.append(along, across), rule.discrete), word)

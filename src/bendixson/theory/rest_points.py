@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from bendixson.dynamics.defaults import rule_for
+from bendixson.dynamics.deterministic import Deterministic
 from bendixson.dynamics.rule import Rule
 from bendixson.dynamics.rules.forel import FoReL
 from bendixson.dynamics.rules.gradient import Gradient, GradientSteps
@@ -13,11 +14,12 @@ from bendixson.model.arrays import Floats
 from bendixson.model.errors import InputError, positive, whole
 from bendixson.model.game import Game
 from bendixson.model.results import Result
+from bendixson.theory import newton
 from bendixson.theory.equilibria.balanced import balanced_profiles
 from bendixson.theory.equilibria.nash import nash
 from bendixson.theory.equilibria.results import Listed, describe, listing, profile_table
 from bendixson.theory.equilibria.search import CONTINUUM, DEFAULT_SECONDS, Budget, Found, gains, negligible
-from bendixson.theory.linearising import Linear, linearised, steep_players
+from bendixson.theory.linearising import linearised, steep_players
 from bendixson.theory.stability import Complexes
 
 if TYPE_CHECKING:
@@ -87,7 +89,7 @@ def rest_points(
     The search stops at `limit` points or after `budget` seconds.
     """
     rule = rule_for(game, rule)
-    if rule.stochastic:
+    if not isinstance(rule, Deterministic):
         raise InputError(f"{rule} is random, so it has no rest points. Ask for those of Gradient() instead.")
     allowed, seed = Budget(positive(budget, "budget"), whole(limit, "limit")), whole(seed, "seed", 0)
     tie = negligible(game)
@@ -96,8 +98,8 @@ def rest_points(
     elif isinstance(rule, Gradient | GradientSteps):
         found = _equilibria(game, allowed, seed)
     else:
-        raise InputError(f"The rest points of {rule} are not known.")
-    points = [_examined(game, x, linearised(game, rule, x, tie), tie) for x in found.profiles]
+        found = _of_any_rule(game, rule, allowed, seed)
+    points = [_examined(game, rule, x, tie) for x in found.profiles]
     points.sort(key=lambda point: not point.nash)
     return RestPoints(tuple(points), not found.shortfall, found.shortfall, rule, game)
 
@@ -139,6 +141,13 @@ def _gains(game: Game, x: Floats) -> Floats:
     return gains(x, game.action_payoffs(x), game.offsets)
 
 
-def _examined(game: Game, x: Floats, linear: Linear, tie: float) -> RestPoint:
-    is_nash = bool(_gains(game, x).max() <= tie)
-    return RestPoint(x, game.player_payoffs(x), is_nash, linear.eigenvalues, linear.word, game)
+def _of_any_rule(game: Game, rule: Deterministic, budget: Budget, seed: int) -> Found:
+    if game.size > MOST_FACED:
+        return Found([], "", f"this rule's are searched for only up to {MOST_FACED} actions in all")
+    return newton.search(game, rule, _equilibria(game, budget, seed, share=0.2).profiles, budget, seed)
+
+
+def _examined(game: Game, rule: Deterministic, x: Floats, tie: float) -> RestPoint:
+    known = isinstance(rule, FoReL | Gradient | GradientSteps)
+    eigenvalues, word = linearised(game, rule, x, tie) if known else newton.linearised(game, rule, x)
+    return RestPoint(x, game.player_payoffs(x), bool(_gains(game, x).max() <= tie), eigenvalues, word, game)

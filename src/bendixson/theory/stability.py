@@ -1,5 +1,7 @@
 """The linear stability of a rest point, in a word."""
 
+from typing import NamedTuple
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -10,7 +12,14 @@ NEUTRAL = 1e-8
 """A growth rate below this share of the Jacobian's size counts as zero."""
 BLUR = 1e-3
 """The most, as such a share, by which rounding is taken to move a repeated eigenvalue."""
-UNDECIDED = "non-hyperbolic"
+UNDECIDED, NOT_COMPUTED = "non-hyperbolic", "not computed"
+
+
+class Linear(NamedTuple):
+    """A rest point's eigenvalues, and what they mean."""
+
+    eigenvalues: Complexes | None
+    word: str
 
 
 def spectrum(jacobian: Floats, floor: float) -> Complexes:
@@ -22,12 +31,13 @@ def spectrum(jacobian: Floats, floor: float) -> Complexes:
     values, left, right = eig(jacobian, left=True)
     size = abs(jacobian).max()
     error = max(floor, NEUTRAL * size)
-    blur = error / np.maximum(abs(np.vecdot(left, right, axis=0)), min(1.0, error / (BLUR * size or 1)))
+    blur = error / np.maximum(abs(np.vecdot(left.T, right.T)), min(1.0, error / (BLUR * size or 1)))
     return values.real * (abs(values.real) > blur) + 1j * values.imag * (abs(values.imag) > blur)
 
 
-def word(growth: Floats, turning: Bools) -> str:
-    """The name of a rest point whose directions grow (1), shrink (-1) or do neither, and may rotate."""
+def word(along: Floats, turning: Bools, across: Floats) -> str:
+    """Name a rest point by the growth of its directions along the face, which may rotate, and across it."""
+    growth, turning = np.append(along, across), np.append(turning, np.zeros(len(across), dtype=bool))
     grows, shrinks, neutral = (growth > 0).any(), (growth < 0).any(), growth == 0
     if grows and shrinks:
         return "saddle-focus" if turning[~neutral].any() else "saddle-centre" if turning.any() else "saddle"
@@ -40,7 +50,7 @@ def word(growth: Floats, turning: Bools) -> str:
 
 def beyond_unit_circle(multipliers: Complexes) -> Floats:
     """How much each direction grows in one round of a discrete rule."""
-    growth = abs(multipliers) - 1
+    growth = np.hypot(multipliers.real, multipliers.imag) - 1
     return growth * (abs(growth) > NEUTRAL * abs(multipliers - 1))
 
 

@@ -40,7 +40,7 @@ class _Solved:
     def note(self, positive: Bools) -> None:
         self.supports[0].update(map(_bits, positive))
         if len(positive) > 1:
-            self.supports[min(len(positive) - 1, 2)].add(_bits(positive.any(axis=0)))
+            self.supports[min(len(positive) - 1, 2)].add(_bits(np.logical_or.reduce(positive)))
 
     def holds(self, zero: Bools, dimension: int) -> bool:
         """Whether a leaf of at most this dimension contains a known face as wide, and so is that face."""

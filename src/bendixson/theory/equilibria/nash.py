@@ -1,6 +1,7 @@
 """`nash`: choose the method that fits the game, then verify and arrange what it finds."""
 
 from collections import defaultdict
+from fractions import Fraction
 
 import numpy as np
 from scipy import sparse
@@ -8,7 +9,7 @@ from scipy import sparse
 from bendixson.model.arrays import Floats
 from bendixson.model.errors import positive, whole
 from bendixson.model.game import Game
-from bendixson.model.stores import Tensor
+from bendixson.model.stores import Blocks, Tensor
 from bendixson.theory.equilibria import normal_form
 from bendixson.theory.equilibria.chains import chain_equilibria, is_chain
 from bendixson.theory.equilibria.enumeration import enumerate_all
@@ -25,6 +26,8 @@ from bendixson.theory.equilibria.search import (
     negligible,
     require_game,
 )
+from bendixson.theory.structure.elimination import network_rounds, tensor_rounds
+from bendixson.theory.structure.network import Network
 
 MOST_PROFILES = 100_000
 MOST_NUMBERS = 2**25
@@ -34,6 +37,8 @@ QUICK_SIZE = 38
 MOST_BRANCHED = 400
 MOST_DENSE = 4_000
 """Actions in all beyond which the tables of branch and bound, and of Lemke's method, take too much memory."""
+SOME_PURE = 1_000
+"""Pure equilibria that are added to a two-player list that branch and bound did not finish."""
 TRIAL_ROUNDS = 100
 """Rounds of best responses that a large network gets before Lemke's method is tried."""
 
@@ -62,6 +67,8 @@ def nash(
         found = _of_tensor(game.store, allowed, exact, seed)
     else:
         found = _of_network(game, allowed, exact, seed, limit is not None)
+        if found.shortfall and len(found.profiles) <= 1:
+            found = _by_dominance(game.store, found, exact)
     return _verified(game, found, exact)
 
 
@@ -69,7 +76,9 @@ def _of_tensor(store: Tensor, budget: Budget, exact: bool, seed: int) -> Found:
     """Solve the game that is left without dominated actions and without players who have no choice."""
     if len(store.tensors) <= 2 and store.offsets[-1] <= QUICK_SIZE:
         return enumerate_all(Polymatrix(store), budget, exact)
-    alive = normal_form.undominated(store.tensors, budget)
+    alive = [
+        np.flatnonzero(part == 0) for part in np.split(tensor_rounds(store.tensors), store.offsets[1:-1])
+    ]
     choosers = [player for player, actions in enumerate(alive) if len(actions) > 1] or [0]
     shape = [len(alive[player]) for player in choosers]
     core = Tensor(store.tensors[np.ix_(np.array(choosers), *alive)].reshape(len(shape), *shape))
@@ -88,7 +97,7 @@ def _of_core(store: Tensor, budget: Budget, exact: bool, seed: int) -> Found:
     if players <= 2 and size <= MOST_DENSE:
         found = _of_polymatrix(Polymatrix(store), budget, exact, seed, budget.count)
         if found.shortfall:
-            found.extend(normal_form.pure_equilibria(store, budget.count), budget.count)
+            found.extend(normal_form.pure_equilibria(store, SOME_PURE), budget.count)
         return found
     found = Found(list(normal_form.pure_equilibria(store, budget.count)), "checking every pure profile")
     found.shortfall = budget.shortfall(len(found.profiles))
@@ -112,6 +121,19 @@ def _of_network(game: Game, budget: Budget, exact: bool, seed: int, limited: boo
             return Found([], "best responses", f"{too_large} or to pivot on, and {budget.shortfall(0)}")
     wanted = budget.count if limited or game.count <= 2 or game.size <= QUICK_SIZE else 1
     return _of_polymatrix(Polymatrix(game.store), budget, exact, seed, wanted)
+
+
+def _by_dominance(store: Blocks, found: Found, exact: bool) -> Found:
+    """The only equilibrium, if removing strictly dominated actions leaves one profile; or else `found`."""
+    players = len(store.totals)
+    if any(np.count_nonzero(x) > players for x in found.profiles):
+        return found
+    left = network_rounds(Network.of(store)) == 0
+    if left.sum() > players:
+        return found
+    return Found(
+        [np.array([Fraction(0), Fraction(1)] if exact else [0.0, 1.0])[1 * left]], "iterated dominance"
+    )
 
 
 def _of_polymatrix(game: Polymatrix, budget: Budget, exact: bool, seed: int, wanted: int) -> Found:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from bendixson.model.arrays import Bools, Floats, Ints, by_action, by_player
+from bendixson.model.arrays import Bools, Floats, by_action, by_player
 from bendixson.model.stores import Tensor
 from bendixson.theory.equilibria.search import REGRET_SLACK, Budget, Found, gains
 
@@ -23,24 +23,6 @@ MOST_SUPPORTS = 20_000
 STARTS = 2_000
 """Starts are added, up to `MOST_STARTS_EACH` for each support, while there are fewer than this in all."""
 MOST_STARTS_EACH = 8
-
-
-def undominated(tensors: Floats, budget: Budget) -> list[Ints]:
-    """Each player's actions that outlast the removal of those which another action strictly beats."""
-    alive: list[Ints] = [np.arange(count) for count in tensors.shape[1:]]
-    removed = True
-    while removed:
-        removed = False
-        for player, tensor in enumerate(tensors):
-            rows = np.moveaxis(tensor[np.ix_(*alive)], player, 0).reshape(len(alive[player]), -1)
-            keep = np.ones(len(rows), dtype=bool)
-            for action in range(len(rows)):
-                if budget.spent(0.2):
-                    return alive
-                rivals = np.flatnonzero((rows[:, :16] > rows[action, :16]).all(axis=1))  # A cheap sieve.
-                keep[action] = not (rows[rivals] > rows[action]).all(axis=1).any()
-            alive[player], removed = alive[player][keep], removed or not keep.all()
-    return alive
 
 
 def pure_equilibria(store: Tensor, most: int) -> Floats:

@@ -101,7 +101,10 @@ def negligible(game: Game) -> float:
         ]
     ends = [(count, payoffs.min(), payoffs.max()) for count, payoffs in parts if payoffs.size]
     return float(
-        sum(n * (REGRET_SLACK * (high - low) + 16 * ROUNDING * max(high, -low)) for n, low, high in ends)
+        sum(
+            n * (REGRET_SLACK * high - REGRET_SLACK * low + 16 * ROUNDING * max(high, -low))
+            for n, low, high in ends
+        )
     )
 
 
