@@ -40,3 +40,4 @@ from .theory.rest_points import RestPoints as RestPoints
 from .theory.rest_points import rest_points as rest_points
 from .theory.welfare import Welfare as Welfare
 from .theory.welfare import welfare as welfare
+from .limits.classify import classify as classify

@@ -31,6 +31,20 @@ class Deterministic(Rule):
     monotone: ClassVar[bool] = False
     """Whether an action that pays strictly more than all others within reach gains, until it is pure."""
 
+    @property
+    def builtin(self) -> bool:
+        """Whether no part of the rule is a user's own, whose hypotheses we cannot check."""
+        return True
+
+    @property
+    def blur(self) -> float:
+        """Under a scored rule, the gap in scores over which the lead passes from one action to another."""
+        return 1.0
+
+    def rates(self, game: Game) -> Floats:
+        """Under a scored rule, what each player's payoffs are multiplied by before they are added up."""
+        return np.ones(game.count)
+
     def equation(self, game: Game) -> Equation:
         raise NotImplementedError
 

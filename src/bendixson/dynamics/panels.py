@@ -10,9 +10,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bendixson.engine.compiling import kernel
 from bendixson.engine.numbers import Number
-from bendixson.engine.structs import Pointer, Struct, at, inline
+from bendixson.engine.structs import Pointer, Struct, Task, at, inline
 from bendixson.model.arrays import Floats, Ints, by_player, offsets_of
 from bendixson.model.game import Game
 from bendixson.model.stores import Blocks, Tensor
@@ -46,65 +45,87 @@ def table_of(game: Game, gaps: bool = True) -> Table:
     return known[gaps]
 
 
+class Edges(Struct):
+    """`Blocks`, for compiled code."""
+
+    offsets: Pointer
+    indptr: Pointer
+    against: Pointer
+    weights: Pointer
+    begins: Pointer
+    entries: Pointer
+
+    @staticmethod
+    def of(blocks: Blocks) -> "Edges":
+        wide = (np.asarray(array, dtype=np.int64) for array in (blocks.offsets, blocks.indptr))
+        against, begins = (np.asarray(array, dtype=np.int32) for array in (blocks.against, blocks.begins))
+        return Edges(*wide, against, np.ascontiguousarray(blocks.weights), begins, blocks.entries)
+
+
+class Filling(Struct):
+    edges: Edges
+    players: int
+    gaps: int
+    spans: Pointer
+    columns: Pointer
+    begins: Pointer
+    values: Pointer
+    constants: Pointer
+    bounds: Pointer
+
+
 def _of_blocks(blocks: Blocks, gaps: bool) -> Table:
-    offsets, counts = blocks.offsets, np.diff(blocks.offsets)
-    uniform = counts.min() == counts.max()
-    spans = (
-        blocks.indptr * (counts[0] - 1) if uniform else offsets_of(counts[blocks.against] - 1)[blocks.indptr]
-    )
+    edges, offsets, counts = Edges.of(blocks), blocks.offsets, np.diff(blocks.offsets)
+    if counts.min() == counts.max():
+        spans = edges.indptr * (counts[0] - 1)
+    else:
+        spans = offsets_of(counts[blocks.against] - 1)[blocks.indptr]
     begins = offsets_of(np.diff(spans) * (counts - gaps))
     columns, values = np.empty(spans[-1], dtype=np.int32), np.empty(begins[-1])
     constants, bounds = np.zeros(offsets[-1]), np.zeros(len(counts))
-    edges = blocks.indptr.astype(np.int64), blocks.against, blocks.weights, blocks.begins.astype(np.int32)
-    payoffs = np.array(offsets), np.array(blocks.entries)
-    _fill(*payoffs, *edges, int(gaps), spans.astype(np.int64), columns, begins, values, constants, bounds)
-    own = blocks.own - np.repeat(blocks.own[offsets[1:] - 1], counts) if gaps else blocks.own
-    bounds = (
-        bounds / blocks.totals + by_player(np.maximum, own, offsets) - by_player(np.minimum, own, offsets)
-    )
-    constants += own * np.repeat(blocks.totals, counts)
-    parts = spans.astype(np.int64), columns, begins, values, constants, 1 / blocks.totals
+    Task(_fill, Filling(edges, len(counts), int(gaps), spans, columns, begins, values, constants, bounds))()
+    bounds /= blocks.totals
+    if blocks.own.any():
+        own = blocks.own - gaps * np.repeat(blocks.own[offsets[1:] - 1], counts)
+        bounds += by_player(np.maximum, own, offsets) - by_player(np.minimum, own, offsets)
+        constants += own * np.repeat(blocks.totals, counts)
+    parts = spans, columns, begins, values, constants, 1 / blocks.totals
     return Table(*parts, np.empty(0, dtype=np.int32), float(bounds.max()) or 1.0)
 
 
-@kernel
-def _fill(
-    offsets: Ints,
-    entries: Floats,
-    indptr: Ints,
-    against: Ints,
-    weights: Floats,
-    matrix_begins: Ints,
-    gaps: int,
-    spans: Ints,
-    columns: Ints,
-    begins: Ints,
-    values: Floats,
-    constants: Floats,
-    bounds: Floats,
-) -> None:
-    for player in range(len(bounds)):
-        rows, width, place = offsets[player + 1] - offsets[player], spans[player + 1] - spans[player], 0
-        for edge in range(indptr[player], indptr[player + 1]):
-            other, top, widest = against[edge], matrix_begins[edge], 0.0
-            count = offsets[other + 1] - offsets[other]
-            bottom = top + (rows - 1) * count
-            for column in range(count):
-                least = most = entries[bottom + column]
-                for row in range(rows - gaps):
-                    entry = entries[top + row * count + column]
-                    least, most = min(least, entry), max(most, entry)
-                    base = entries[top + row * count + count - 1] - gaps * entries[bottom + count - 1]
-                    if column == count - 1:
-                        constants[offsets[player] + row] += weights[edge] * base
-                    else:
-                        value = entry - gaps * entries[bottom + column] - base
-                        values[begins[player] + row * width + place] = weights[edge] * value
-                if column < count - 1:
-                    columns[spans[player] + place] = offsets[other] + column
-                    place += 1
-                widest = max(widest, most - least)
-            bounds[player] += weights[edge] * widest
+@inline
+def _add_edge(table: Filling, player: int, edge: int, place: int) -> int:
+    """Write an edge's columns into a player's panel from `place` on, and return the next place."""
+    edges, weight = table.edges, table.edges.weights[edge]
+    first, rows = edges.offsets[player], edges.offsets[player + 1] - edges.offsets[player]
+    begin = edges.offsets[edges.against[edge]]
+    last = edges.offsets[edges.against[edge] + 1] - begin - 1
+    matrix = at(edges.entries, edges.begins[edge])
+    bottom, width = at(matrix, (rows - 1) * (last + 1)), table.spans[player + 1] - table.spans[player]
+    widest = 0.0
+    for column in range(last + 1):
+        least = most = bottom[column]
+        for row in range(rows - table.gaps):
+            entry = matrix[row * (last + 1) + column]
+            least, most = min(least, entry), max(most, entry)
+            base = matrix[row * (last + 1) + last] - table.gaps * bottom[last]
+            if column == last:
+                table.constants[first + row] += weight * base
+            else:
+                value = entry - table.gaps * bottom[column] - base
+                table.values[table.begins[player] + row * width + place + column] = weight * value
+        if column < last:
+            table.columns[table.spans[player] + place + column] = begin + column
+        widest = max(widest, most - least)
+    table.bounds[player] += weight * widest
+    return place + last
+
+
+def _fill(table: Filling) -> None:
+    for player in range(table.players):
+        place = 0
+        for edge in range(table.edges.indptr[player], table.edges.indptr[player + 1]):
+            place = _add_edge(table, player, edge, place)
 
 
 def _of_tensor(store: Tensor, gaps: bool) -> Table:

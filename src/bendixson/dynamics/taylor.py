@@ -128,7 +128,7 @@ def _longest_step(series: Taylor) -> Number:
     """The last two terms stay within the tolerance, and no gap closes faster than the series can tell."""
     order, state = series.order, series.lanes.state
     every = 2 if series.layout.actions == 2 else 1
-    last = previous = 0.0
+    last = previous = 0.0 * abs(state[0])
     for row in range(0, series.panels.size, every):
         w = at(series.w, row * order)
         last, previous = max(last, abs(w[order - 1])), max(previous, abs(w[order - 2]))
@@ -138,7 +138,7 @@ def _longest_step(series: Taylor) -> Number:
     by_previous = (series.log_tolerance - math.log(previous * series.inverses[order - 2])) * series.inverses[
         order - 2
     ]
-    step = math.exp(min(by_last, by_previous))
+    step = where(last + previous > 0.0, math.exp(min(by_last, by_previous)), 1e100)
     for row in range(0, series.panels.size, every):
         w, gap = at(series.w, row * order), -state[row]
         closing = w[0]

@@ -30,6 +30,7 @@ class RungeKutta(Struct):
     error_order: int
     averaged: int
     tolerance: float
+    longest: float
     rows: int
     slopes: Pointer
     """This thread's rows of each stage."""
@@ -82,7 +83,7 @@ def _error(method: RungeKutta, step: Number) -> Number:
 def _attempt(method: RungeKutta) -> None:
     field, lanes, clock = method.field, method.lanes, method.lanes.clock
     begin_step(field, lanes)
-    wanted = min(clock[PACE], -pooled(field.team, -field.reach[0], False))
+    wanted = min(min(clock[PACE], method.longest), -pooled(field.team, -field.reach[0], False))
     step = method.blend[method.all_stages] = fit_step(clock, wanted)
     method.interpolable[0] = 0
     _run_stages(method, 0, method.stages)
@@ -131,6 +132,8 @@ def runge_kutta(field: Field, lanes: Lanes, tableau: Tableau, tolerance: float) 
         lanes,
         *tableau,
         tolerance=tolerance,
+        # Tangent vectors have no say in the steps, so they need a cap where the orbit itself is at rest.
+        longest=2.0 / field.speed if len(number) == 2 else math.inf,
         rows=rows,
         slopes=aligned(tableau.all_stages * stride, *number),
         stride=stride,

@@ -80,8 +80,12 @@ class FoReL(Deterministic):
 
     @property
     def builtin(self) -> bool:
-        """Whether no regularizer is a user's own, whose convexity we cannot check."""
         return not any(isinstance(regularizer, Separable) for regularizer in _listed(self.regularizer))
+
+    @property
+    def blur(self) -> float:
+        # The other choice maps have heavy tails, and a user's own has a scale that we do not know.
+        return 1.0 if self.entropic else 50.0 if self.builtin else 5e4
 
     def rates(self, game: Game) -> Floats:
         return np.full(game.count, _for_players(self.rate, game, "rates"), dtype=float)

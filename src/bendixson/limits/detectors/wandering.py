@@ -1,0 +1,146 @@
+"""Tori and chaos, in orbits that keep their range but do not close.
+
+Averages under a smooth bump of weights (weighted Birkhoff averages) converge faster than any power on
+a torus, and slowly in chaos. Chaos must also show a positive exponent that holds over doubling windows.
+"""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from bendixson.dynamics.recording import record_profiles
+from bendixson.dynamics.running import Batch
+from bendixson.limits.detectors.periodic import distances
+from bendixson.limits.tangents import growth
+from bendixson.limits.watch import Finding, Watch
+from bendixson.model.arrays import Bools, Floats
+from bendixson.model.kinds import Kind
+
+_STEPS_FOR_TORUS, _STEPS_FOR_CHAOS = 2_000, 30_000
+"""The steps in a window from which each test is tried. Chaos waits longer, to outlast transients."""
+_FEWEST_RETURNS = 50
+_AGREEMENT, _AGREEMENT_WITH_WALLS = 1e-8, 1e-6
+"""How closely two windows' averages agree on a torus, relative to the spread. Kinks slow the convergence."""
+_THIN = 1e-2
+"""A torus this thin, relative to its range, may be a spiral onto a periodic orbit, and must agree far better."""
+_BLOCKS = 32
+_FOLDS, _PRECISION = 100.0, 0.1
+"""Chaos needs this many e-foldings, and an exponent whose standard error is within this share of it."""
+_MOST_NUMBERS = 2**22
+
+
+class _Averages(NamedTuple):
+    x: Floats
+    """Profiles at equal intervals over the next window: shape (orbits, times, size)."""
+    disagreement: Floats
+    """Between its halves."""
+    mean: Floats
+    action_payoffs: Floats
+    welfare: Floats
+
+
+def _averaged(watch: Watch) -> _Averages:
+    """Look ahead, without the fading actions."""
+    flow, game = watch.flow, watch.game
+    half = int(np.clip(watch.steps.max(), 16, max(16, _MOST_NUMBERS // (2 * game.size))))
+    interval = max(1, round(watch.length / half)) if flow.discrete else watch.length / half
+    batch = Batch.of(flow, watch.on_the_face(watch.batch.states))
+    x = record_profiles(flow, batch, interval * np.arange(2.0 * half))
+    place = (np.arange(half) + 0.5) / half
+    weights = np.exp(-1 / (place * (1 - place)))
+    weights /= weights.sum()
+
+    def halves(values: Floats) -> Floats:
+        return weights @ values.reshape(len(values), 2, half, -1)
+
+    means, payoffs = halves(x), game.action_payoffs(x)
+    mean = means.mean(axis=1)
+    variances = halves((x - mean[:, None]) ** 2)
+    spread = np.maximum(variances.max(axis=(1, 2)), 1e-300)
+    apart = np.maximum(
+        np.ptp(means, axis=1).max(1) / np.sqrt(spread), np.ptp(variances, axis=1).max(1) / spread
+    )
+    welfare = halves((x * payoffs).sum(axis=2)).mean(axis=(1, 2))
+    return _Averages(x, apart, mean, halves(payoffs).mean(axis=1), welfare)
+
+
+def _fields(watch: Watch, averages: _Averages, i: int) -> dict[str, Any]:
+    welfare, x = watch.welfare(averages.welfare[i]), averages.x[i]
+    shape = {"amplitude": float(np.ptp(x, axis=0).max() / 2), "sample": x[:512].copy()}
+    return {"welfare": (welfare, welfare), "mean": averages.mean[i].copy(), **shape}
+
+
+def _candidates(watch: Watch, steps: float) -> Iterator[tuple[Any, Watch]]:
+    """Orbits that have taken enough steps within a steady range, a few at a time."""
+    if watch.section is None or len(watch.ranges) < 3:
+        return
+    now, before = watch.ranges[-1], watch.ranges[-2]
+    steady = (now < 1.5 * before) & (before < 1.5 * now) & (now > 1e4 * watch.flow.tolerance)
+    orbits = np.flatnonzero(steady & (watch.steps >= steps))
+    at_once = int(np.clip(4 * _MOST_NUMBERS // (watch.steps.max() * watch.game.size + 1), 1, 64))
+    for first in range(0, len(orbits), at_once):
+        yield orbits[first : first + at_once], watch.take(orbits[first : first + at_once])
+
+
+def _balanced(watch: Watch, averages: _Averages, slack: float) -> Bools:
+    """Under a scored rule, fading actions must pay less on average, and all others the same."""
+    if not watch.rule.scored:
+        return np.ones(len(watch.x), dtype=bool)
+    advantages = watch.advantages(averages.action_payoffs, averages.mean)
+    fits = np.where(watch.fading[:, watch.score_rows], advantages < -1e-7, abs(advantages) <= slack)
+    return np.asarray((fits | ~watch.reachable).all(axis=1))
+
+
+def torus(watch: Watch) -> Iterator[Finding]:
+    for orbits, some in _candidates(watch, _STEPS_FOR_TORUS):
+        assert some.section is not None
+        if some.section.counts.max() < _FEWEST_RETURNS:
+            continue
+        averages, apart = _averaged(some), distances(some) / some.ranges[-1][:, None]
+        needed = _AGREEMENT if watch.rule.scored else _AGREEMENT_WITH_WALLS
+        balanced = _balanced(some, averages, needed)
+        for i in np.flatnonzero(balanced & (some.section.counts >= _FEWEST_RETURNS)):
+            returns, disagreement = apart[i, : some.section.counts[i]], averages.disagreement[i]
+            near = np.argmax(returns[1:] < _THIN) + 1
+            thin = returns[::near].max() < _THIN
+            # An orbit that closes, or that drifts by no more than its averages do, is not shown to wind.
+            if disagreement <= needed * (1e-2 if thin else 1) and returns[1:].min() > max(
+                1e-7, 100 * disagreement
+            ):
+                evidence = (
+                    f"{len(returns)} returns to a section up to {watch.when} never close (the nearest misses by "
+                    f"{returns[1:].min():.1g}), yet weighted averages over two windows agree to {disagreement:.1g}."
+                )
+                limit = some.limit(Kind.TORUS, evidence, lyapunov=0.0, **_fields(some, averages, i))
+                yield Finding(orbits[[i]], limit)
+
+
+def chaos(watch: Watch) -> Iterator[Finding]:
+    flow = watch.flow
+    budget = (watch.batch.fuel + 2 * watch.steps).min()
+    for orbits, some in _candidates(watch, np.clip(budget / 8, _STEPS_FOR_TORUS / 4, _STEPS_FOR_CHAOS)):
+        vector = np.random.default_rng(0).normal(size=(flow.rows, 1))
+        block = max(1, round(2 * watch.length / _BLOCKS)) if flow.discrete else 2 * watch.length / _BLOCKS
+        grown = growth(
+            flow, some.on_the_face(some.batch.states), vector / np.linalg.norm(vector), block, _BLOCKS
+        )
+        rates = np.maximum(grown.logs[..., 0] / block, -1e100)
+        exponents, errors = rates.mean(axis=1), rates.std(axis=1, ddof=1) / np.sqrt(_BLOCKS)
+        windows = np.stack([part.mean(axis=1) for part in np.split(rates, [8, 16, 28], axis=1)])
+        stable = ((windows > 0.5 * exponents) & (windows < 2 * exponents)).all(axis=0)
+        chaotic = stable & (exponents * block * _BLOCKS > _FOLDS) & (errors < _PRECISION * exponents)
+        if not chaotic.any():
+            continue
+        averages = _averaged(some)
+        for i in np.flatnonzero(
+            chaotic & (averages.disagreement > _AGREEMENT_WITH_WALLS) & _balanced(some, averages, 1e-2)
+        ):
+            evidence = (
+                f"the largest Lyapunov exponent is {exponents[i]:.3g} ± {errors[i]:.1g} over {block * _BLOCKS:.3g} "
+                f"units of time after {watch.when}, and holds in each of four parts of that. The welfare is an estimate."
+            )
+            limit = some.limit(
+                Kind.CHAOTIC, evidence, lyapunov=float(exponents[i]), **_fields(some, averages, i)
+            )
+            yield Finding(orbits[[i]], limit)

@@ -1,0 +1,169 @@
+"""Labelling a batch of starts: run them through doubling windows, and drop each once a detector knows it."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from bendixson.dynamics.deterministic import Deterministic
+from bendixson.dynamics.recording import profiles_at, record_profiles
+from bendixson.dynamics.running import Batch
+from bendixson.dynamics.sections import Plane, survey
+from bendixson.limits.detectors.heteroclinic import cycling
+from bendixson.limits.detectors.periodic import closed
+from bendixson.limits.detectors.rest import at_rest, settled
+from bendixson.limits.detectors.trap import trapped
+from bendixson.limits.detectors.wandering import chaos, torus
+from bendixson.limits.limit_set import LimitSet
+from bendixson.limits.watch import Finding, Watch
+from bendixson.model.arrays import Floats, Ints
+from bendixson.model.game import Game
+from bendixson.model.kinds import Kind
+
+Detector = Callable[[Watch], Iterable[Finding]]
+
+# Periodic comes before chaos, because finite-time exponents of periodic orbits are positive.
+DETECTORS: tuple[tuple[Kind, Detector], ...] = (
+    (Kind.EQUILIBRIUM, trapped),
+    (Kind.HETEROCLINIC, cycling),
+    (Kind.EQUILIBRIUM, settled),
+    (Kind.PERIODIC, closed),
+    (Kind.TORUS, torus),
+    (Kind.CHAOTIC, chaos),
+)
+
+MOST_STEPS, FEWEST_STEPS, WORK = 1_000_000, 2_000, 1e9
+"""At a budget of 1, an orbit may take as many steps as `WORK` multiplications allow, within these bounds."""
+TOLERANCE, QUICK_TOLERANCE, KINKED_TOLERANCE = 1e-12, 1e-7, 1e-6
+_FIRST_WINDOW, _LAST_WINDOW = 32.0, 1e90
+"""In units of the inverse speed."""
+_QUICK_STEPS, _LAST_QUICK_WINDOW = 300, 1e6
+_MOST_RETURNS, _MOST_LOGGED = 4096, 2**22
+
+
+class Labels(NamedTuple):
+    limits: list[LimitSet]
+    """Equal limits may occur more than once."""
+    index: Ints
+    """The place of each start's limit."""
+
+
+def label(
+    game: Game,
+    rule: Deterministic,
+    starts: Floats,
+    *,
+    budget: float = 1.0,
+    quick: bool = False,
+    possible: frozenset[Kind] = frozenset(Kind),
+) -> Labels:
+    """The limit of each start, of one of the `possible` kinds. It runs on the calling thread.
+
+    `quick` suits random starts, which lie on no boundary: their first steps have a looser tolerance.
+    """
+    flow, count = rule.flow(game, TOLERANCE), len(starts)
+    if flow.equation.kinked:
+        flow = flow._replace(tolerance=KINKED_TOLERANCE)
+    fuel = max(1.0, budget * np.clip(WORK / flow.work, FEWEST_STEPS, MOST_STEPS))
+    batch, none = Batch.of(flow, rule.states(game, starts), fuel), np.empty((0, count, flow.rows))
+    widest = np.full(count, np.inf if quick else 0.0)
+    search = _Search(
+        Watch(rule, flow, batch, np.ascontiguousarray(starts), none, none, widest, np.zeros(count))
+    )
+    detectors = [detector for kind, detector in DETECTORS if kind in possible]
+    if not quick:
+        search.consult([trapped, at_rest])
+    first = _FIRST_WINDOW / flow.speed
+    end = float(np.ceil(first)) if flow.discrete else first
+    while len(search.open) and end * flow.speed <= _LAST_WINDOW:
+        watch = search.watch
+        quick = (
+            quick
+            and np.median(fuel - watch.batch.fuel) < _QUICK_STEPS
+            and end * flow.speed < _LAST_QUICK_WINDOW
+        )
+        search.watch = _glance(watch, end) if quick else _look(watch, end, flow.tolerance)
+        search.give_up(search.watch.batch.times < end)
+        search.consult(detectors)
+        end *= 2
+    search.give_up(np.ones(len(search.open), dtype=bool))
+    return Labels(search.limits, search.index)
+
+
+def _glance(watch: Watch, end: float) -> Watch:
+    """Go through a window, and keep nothing but its end."""
+    flow = watch.flow._replace(tolerance=max(watch.flow.tolerance, QUICK_TOLERANCE))
+    return replace(watch, x=record_profiles(flow, watch.batch, np.array([end]))[:, 0])
+
+
+def _look(watch: Watch, end: float, tolerance: float) -> Watch:
+    """Survey a window. Its section cuts the row that had the widest range in the last one."""
+    batch, (count, rows) = watch.batch, watch.batch.states.shape
+    normal, level, capacity = np.zeros((count, rows)), np.full(count, np.nan), 1
+    if len(watch.highs):
+        spans = np.where(watch.fading, 0.0, watch.highs[-1] - watch.lows[-1])
+        widest = np.arange(count), spans.argmax(axis=1)
+        # Off the middle, where symmetric orbits have their kinks and tangencies.
+        normal[widest], level = 1.0, watch.lows[-1][widest] + 0.45 * spans[widest]
+        most = min(_MOST_RETURNS, _MOST_LOGGED // (count * rows), 2 * watch.steps.max())
+        capacity, tolerance = int(max(most, 8)), max(tolerance * min(1.0, 100 * spans.max()), 1e-16)
+    flow, fuel, began = watch.flow._replace(tolerance=tolerance), batch.fuel.copy(), batch.times.min()
+    window = survey(flow, batch, end, None if flow.discrete else Plane(normal, level), capacity)
+    return replace(watch, flow=flow).after(
+        window, profiles_at(flow, batch.states), fuel - batch.fuel, end - began
+    )
+
+
+class _Search:
+    """The labels so far, and a watch on the starts that have none."""
+
+    def __init__(self, watch: Watch) -> None:
+        self.watch, self.open = watch, np.arange(len(watch.x))
+        self.limits: list[LimitSet] = []
+        self.index = np.full(len(watch.x), -1)
+
+    def consult(self, detectors: Iterable[Detector]) -> None:
+        for detector in detectors:
+            if len(self.open):
+                self._note(list(detector(self.watch)))
+
+    def _note(self, findings: list[Finding]) -> None:
+        """An undecided finding closes nothing. It stands as the reason if nothing better is found."""
+        done = np.zeros(len(self.open), dtype=bool)
+        for orbits, limit in findings:
+            self.index[self.open[orbits]] = len(self.limits)
+            self.limits.append(limit)
+            done[orbits] = limit.kind != Kind.UNDECIDED
+        self._close(done)
+
+    def _close(self, done: np.ndarray) -> None:
+        if done.any():
+            self.watch, self.open = self.watch.take(~done), self.open[~done]
+
+    def give_up(self, done: np.ndarray) -> None:
+        for i in np.flatnonzero(done & (self.index[self.open] < 0)):
+            self.index[self.open[i]] = len(self.limits)
+            self.limits.append(self.watch.limit(Kind.UNDECIDED, _reason(self.watch.take([i]))))
+        self._close(done)
+
+
+def _reason(watch: Watch) -> str:
+    """What one orbit was doing when we gave up on it."""
+    opening = (
+        f"the budget ran out at {watch.when}"
+        if watch.batch.fuel[0] <= 0
+        else f"it was followed to {watch.when}"
+    )
+    if len(watch.ranges) < 3:
+        return f"{opening}, too early to tell."
+    # The last window may be cut short.
+    before, now = watch.ranges[-3:-1, 0]
+    if now > 1.5 * before:
+        return f"{opening}. The orbit ranges ever wider, but along no repeating itinerary of pure profiles."
+    if now < 0.8 * before:
+        return f"{opening}. The orbit's range is still shrinking ({now:.1g} in a window). A larger budget may settle it."
+    return (
+        f"{opening}. The orbit keeps a range of {now:.2g} without closing, but shows neither the fast averages of "
+        "a torus nor a steady positive exponent. A larger budget may settle it."
+    )

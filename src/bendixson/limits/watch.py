@@ -1,0 +1,143 @@
+"""What detectors see: orbits at the end of a window of time. Each window is twice as long as the last."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from bendixson.dynamics.deterministic import Deterministic
+from bendixson.dynamics.flows import Flow
+from bendixson.dynamics.regularizers import NEVER
+from bendixson.dynamics.running import Batch
+from bendixson.dynamics.sections import Surveyed
+from bendixson.limits.limit_set import LimitSet
+from bendixson.model.arrays import Bools, Floats, Ints, by_action, by_player, places_within
+from bendixson.model.game import Game
+from bendixson.model.kinds import Kind
+
+TIE = 1e-12
+"""Payoffs that differ by less than this, relative to the game's scale, are equal."""
+REMEMBERED = 4
+"""How many windows' ranges are kept."""
+
+
+class Finding(NamedTuple):
+    """The limit of some orbits of a watch, by their places in it. If undecided, it is a reason to go on."""
+
+    orbits: Ints
+    limit: LimitSet
+
+
+@dataclass(frozen=True)
+class Watch:
+    rule: Deterministic
+    flow: Flow
+    batch: Batch
+    x: Floats
+    """The present profiles."""
+    lows: Floats
+    highs: Floats
+    """The range of each row of the state in the last windows, oldest first: shape (windows, orbits, rows)."""
+    widest: Floats
+    """The widest range that a row of each orbit ever had in one window."""
+    steps: Floats
+    """The steps that each orbit took in the last window."""
+    length: float = 0.0
+    """The last window's length in time."""
+    section: Surveyed | None = None
+    """The last window's returns to a section, if it had one."""
+
+    def take(self, which: Any) -> "Watch":
+        section = self.section and Surveyed(*(part[which] for part in self.section))
+        histories = self.lows[:, which], self.highs[:, which], self.widest[which], self.steps[which]
+        return Watch(
+            self.rule, self.flow, self.batch.take(which), self.x[which], *histories, self.length, section
+        )
+
+    def after(self, window: Surveyed, x: Floats, steps: Floats, length: float) -> "Watch":
+        """The watch once its batch has gone through another window."""
+        lows, highs = (
+            np.concatenate([kept[1 - REMEMBERED :], new[None]])
+            for kept, new in ((self.lows, window.low), (self.highs, window.high))
+        )
+        widest = np.maximum(self.widest, (window.high - window.low).max(axis=1))
+        return replace(
+            self, x=x, lows=lows, highs=highs, widest=widest, steps=steps, length=length, section=window
+        )
+
+    def limit(self, kind: Kind, evidence: str, **fields: Any) -> LimitSet:
+        return LimitSet(self.game, self.rule, kind, evidence, **fields)
+
+    @property
+    def game(self) -> Game:
+        return self.flow.game
+
+    @property
+    def when(self) -> str:
+        return f"t = {self.batch.times.max():.3g}"
+
+    @cached_property
+    def score_rows(self) -> Any:
+        """Under a scored rule, the row of the state that holds each action's score."""
+        depth, offsets = self.flow.equation.depth, self.game.offsets
+        return (
+            slice(None)
+            if depth == 1
+            else by_action(offsets[:-1] * depth, offsets) + places_within(np.diff(offsets))
+        )
+
+    @cached_property
+    def reachable(self) -> Bools:
+        """The actions that the rule can ever play: shape (orbits, size)."""
+        if self.rule.scored:
+            return self.batch.states[:, self.score_rows] > NEVER
+        return np.ones(self.x.shape, dtype=bool)
+
+    @cached_property
+    def fading(self) -> Bools:
+        """The rows of scores that fall behind their leader for good, by no less in each window than the last."""
+        fading = np.zeros(self.batch.states.shape, dtype=bool)
+        if self.rule.scored and len(self.highs) >= 3:
+            earlier, later = -np.diff(self.highs[-3:, :, self.score_rows], axis=0)
+            noise = 1e-9 + 0.1 * TIE * self.length * self.flow.speed
+            fading[:, self.score_rows] = (earlier > 0) & (later > np.maximum(0.9 * earlier, noise))
+        return fading
+
+    @cached_property
+    def ranges(self) -> Floats:
+        """The widest range among the rows that are not fading: shape (windows, orbits)."""
+        return np.where(self.fading, 0.0, self.highs - self.lows).max(axis=2)
+
+    def on_the_face(self, states: Floats) -> Floats:
+        """States, one for each orbit, without the actions that are fading."""
+        return np.where(self.fading, NEVER, states)
+
+    def advantages(self, payoffs: Floats, x: Floats) -> Floats:
+        """How much more each action pays than its player's likeliest one, relative to the game's scale."""
+        offsets = self.game.offsets
+        likeliest = x == by_action(by_player(np.maximum, x, offsets), offsets)
+        lead = by_player(np.maximum, np.where(likeliest, payoffs, -np.inf), offsets)
+        return (payoffs - by_action(lead, offsets)) / self.flow.table.scale
+
+    def tie(self, payoffs: Floats) -> float:
+        """`TIE`, widened by the rounding of payoffs that are large beside their gaps."""
+        return TIE + 1e-15 * float(abs(payoffs).max(initial=0.0)) / self.flow.table.scale
+
+    def welfare(self, total: float) -> float:
+        """A mean welfare, in which rounding noise round 0 is 0."""
+        return 0.0 if abs(total) < 1e-9 * self.flow.table.scale else float(total)
+
+
+def grouped(orbits: Ints, keys: Any) -> Iterator[tuple[int, Ints]]:
+    """For each distinct row of `keys`, the place of its first occurrence and the orbits that have it."""
+    rows = np.ascontiguousarray(keys).reshape(len(orbits), -1)
+    if len(rows) == 1 or (rows == rows[0]).all():
+        yield 0, orbits
+        return
+    whole = rows.view(f"V{rows.shape[1] * rows.itemsize}").ravel()
+    _, firsts, groups, counts = np.unique(whole, True, True, True)
+    yield from zip(
+        firsts.tolist(), np.split(orbits[np.argsort(groups, kind="stable")], np.cumsum(counts)[:-1])
+    )
