@@ -140,15 +140,13 @@ def _population(payoff: Floats, down: Labels, across: Labels) -> Game:
             f"The table has {payoff.shape[0]} rows of {payoff.shape[1]} payoffs. One population needs a "
             f"square table, and two players need cells such as 3, 1. {_NETWORK}"
         )
-    if down and across:
+    if down and across and down != across:
         column_of = {label.casefold(): j for j, label in enumerate(across)}
         order = [column_of.get(label.casefold(), i) for i, label in enumerate(down)]
-        if down != across and len(set(order)) < len(order):
-            stray = next(
-                label for label in down if label.casefold() not in column_of or len(column_of) < len(across)
-            )
+        if len(set(order)) < len(order):
+            stray = next(label for i, label in enumerate(down) if order.index(order[i]) < i)
             raise InputError(
                 f"The row {quoted(stray)} has no column of its own. Use the same names for both."
             )
-        payoff = payoff if down == across else payoff[:, order]
+        payoff = payoff[:, order]
     return Game.population(payoff, actions=down or across)

@@ -2,7 +2,6 @@
 
 import os
 import re
-import warnings
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -47,9 +46,8 @@ def _is_matrix(table: Table) -> bool:
 
 def _matrix(table: Table, weight: str | bool | None, directed: bool | None) -> Contacts:
     weights, down, _ = grid_table.matrix(list(table.rows()), paired=False, decimal=None)
-    matrix = weights[..., 0] != 0 if weight is False else weights[..., 0]
     notes = (*table.notes, "The graph is a matrix whose rows meet its columns.")
-    return replace(from_matrix(matrix, as_integers(down or ()), directed), notes=notes)
+    return replace(from_matrix(weights[..., 0], as_integers(down or ()), weight, directed), notes=notes)
 
 
 def _has_attributes(path: Path) -> bool:
@@ -67,7 +65,7 @@ def _edge_list(path: Path) -> Any:
 def _graphml(path: Path) -> Any:
     import networkx
 
-    with parsing("GraphML"), warnings.catch_warnings(action="ignore"):
+    with parsing("GraphML"):
         graph = networkx.read_graphml(path)
     for key, items in (("node_default", graph.nodes(data=True)), ("edge_default", graph.edges(data=True))):
         for *_, data in items:

@@ -76,9 +76,12 @@ def _split(text: str, delimiter: str) -> Iterator[Row]:
 
 
 def _delimiter(text: str) -> str:
-    """The first delimiter that is in at least half as many lines as any other, or else a space."""
+    """The first delimiter that parts all lines alike, else the first that is common, else a space."""
     lines = (line for line in _lines(text) if line.strip())
     sample = [re.sub(r'"[^"]*"', "", line) for line in itertools.islice(lines, SAMPLE_ROWS)]
+    for mark in _DELIMITERS:
+        if sample and mark in sample[0] and len({line.count(mark) for line in sample}) == 1:
+            return mark
     counts = {mark: sum(mark in line for line in sample) for mark in _DELIMITERS}
     most = max(counts.values())
     if 3 * most <= len(sample):
@@ -97,7 +100,7 @@ def _trimmed(rows: Iterable[Row]) -> Iterator[Row]:
 
 def _without_titles(head: list[Row]) -> list[Row]:
     """Without the leading rows that are too sparse for a header, or narrow and followed by a blank line."""
-    widths = Counter(len(cells) for _, cells in reversed(head))
+    widths = Counter(len(cells) - cells.count("") for _, cells in reversed(head) if any(cells[:-1]))
     width, begin = max(widths, key=widths.__getitem__, default=0), 0
     for i, ((line, cells), (following, _)) in enumerate(itertools.pairwise(head)):
         filled = len(cells) - cells.count("")

@@ -25,5 +25,7 @@ def write(game: Game, path: Path) -> None:
         write_sheet(rows, path)
         return
     with path.open("w", encoding="utf-8", newline="") as file:
-        writer = csv.writer(file, delimiter="\t" if path.suffix.lower() == ".tsv" else ",")
+        writer = csv.writer(
+            file, delimiter="\t" if path.suffix.lower() == ".tsv" else ",", quoting=csv.QUOTE_NONNUMERIC
+        )
         writer.writerows([inert(cell) if isinstance(cell, str) else cell for cell in row] for row in rows)

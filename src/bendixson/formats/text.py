@@ -6,6 +6,7 @@ import os
 import re
 import reprlib
 import sys
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -56,7 +57,8 @@ def reading(path: str | os.PathLike[str]) -> Iterator[Path]:
 def parsing(what: str) -> Iterator[None]:
     """For other libraries' parsers, which answer a damaged file with exceptions of every class."""
     try:
-        yield
+        with warnings.catch_warnings(action="ignore"):  # They concern styles and the like, which we skip.
+            yield
     except (InputError, MemoryError):
         raise
     except Exception as error:

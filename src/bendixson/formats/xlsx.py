@@ -1,6 +1,5 @@
 """Excel workbooks as rows of text."""
 
-import warnings
 import zipfile
 from collections.abc import Iterable, Sequence
 from contextlib import closing
@@ -22,7 +21,7 @@ _MAX_ROWS = 2**20
 
 def read_sheet(path: Path, sheet: str | None) -> tuple[Iterable[tuple[int, list[str]]], tuple[str, ...]]:
     """The numbered rows of the named sheet, or of the only one with numbers, and a note that says which."""
-    with parsing("an Excel workbook"), warnings.catch_warnings(action="ignore"):
+    with parsing("an Excel workbook"):
         with zipfile.ZipFile(path) as archive:
             if sum(part.file_size for part in archive.infolist()) > MAX_WORKBOOK_BYTES:
                 raise InputError(f"The workbook unpacks to more than {MAX_WORKBOOK_BYTES:,} bytes. Use CSV.")

@@ -67,7 +67,7 @@ def _canonical(matrix: Any, names: Sequence[Hashable]) -> sparse.csr_array:
     return graph
 
 
-def from_matrix(matrix: Any, players: Any, directed: bool | None) -> Contacts:
+def from_matrix(matrix: Any, players: Any, weight: str | bool | None, directed: bool | None) -> Contacts:
     """From a square matrix, sparse or dense, whose rows meet its columns."""
     cure = "Give a NetworkX graph, a square matrix of weights, or the path of a network file."
     try:
@@ -79,6 +79,9 @@ def from_matrix(matrix: Any, players: Any, directed: bool | None) -> Contacts:
     names = range(matrix.shape[0]) if players is None else unique(players, "the cells")
     if len(names) != matrix.shape[0]:
         raise InputError(f"players has {len(names)} names for the {matrix.shape[0]} rows of the graph.")
+    if isinstance(weight, str):
+        raise InputError(f"weight is {quoted(weight)}, but a matrix has no attributes. Leave it out.")
+    matrix = matrix != 0 if weight is False else matrix
     if not sparse.issparse(matrix):
         matrix = matrix.astype(float, copy=False)
     if directed is False:

@@ -11,6 +11,7 @@ import numpy as np
 
 from bendixson.model import building, contacts, profiles, social
 from bendixson.model.arrays import Floats, Ints, by_player, frozen
+from bendixson.model.errors import InputError
 from bendixson.model.stores import Blocks, Meetings, Tensor
 
 
@@ -100,7 +101,9 @@ class Game:
         elif hasattr(graph, "is_directed"):
             met = contacts.from_networkx(graph, weight, directed)
         else:
-            met = contacts.from_matrix(graph, players, directed)
+            met, players = contacts.from_matrix(graph, players, weight, directed), None
+        if players is not None:
+            raise InputError("players names the rows of a matrix, and this graph has names of its own.")
         if isinstance(types, str | os.PathLike) and types not in met.attributes and os.path.isfile(types):
             from bendixson.formats.networks import read_types
 

@@ -120,8 +120,10 @@ def _kinds(contacts: Contacts, types: Any) -> tuple[tuple[str, ...], Ints]:
             if str(name) not in by_name:
                 raise InputError(f"Cell {quoted(name)} has no type. Give each cell one.")
         types = [by_name[str(name)] for name in contacts.names]
-    if np.shape(types) != (len(contacts.names),):
+    listed = types if isinstance(types, np.ndarray) else np.array(types, dtype=object)
+    if listed.shape != (len(contacts.names),) or not all(
+        map(np.isscalar, listed if listed.dtype == object else ())
+    ):
         raise InputError(f"types must have one entry for each of the {len(contacts.names)} cells.")
-    listed = np.asarray(types)
     kinds, kind_of = np.unique(listed.astype(str) if listed.dtype == object else listed, return_inverse=True)
     return tuple(map(str, kinds)), kind_of
