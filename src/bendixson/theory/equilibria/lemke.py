@@ -20,6 +20,8 @@ from bendixson.theory.equilibria.enumeration import WORK
 from bendixson.theory.equilibria.polymatrix import Polymatrix
 from bendixson.theory.equilibria.search import Budget, Found
 
+MOST_DENSE = 4_000
+"""Actions in all beyond which the table takes too much memory."""
 GUESS_STEP = 0.1
 """The share of the way to a best response that each round of guessing moves."""
 FORESIGHT = 3.0

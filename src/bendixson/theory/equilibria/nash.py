@@ -9,14 +9,14 @@ from scipy import sparse
 from bendixson.model.arrays import Floats
 from bendixson.model.errors import positive, whole
 from bendixson.model.game import Game
-from bendixson.model.stores import Blocks, Tensor
+from bendixson.model.stores import Blocks, Meetings, Tensor
 from bendixson.theory.equilibria import normal_form
 from bendixson.theory.equilibria.chains import chain_equilibria, is_chain
 from bendixson.theory.equilibria.enumeration import enumerate_all
-from bendixson.theory.equilibria.lemke import some_equilibria
+from bendixson.theory.equilibria.lemke import MOST_DENSE, some_equilibria
 from bendixson.theory.equilibria.logit import logit_equilibrium
 from bendixson.theory.equilibria.polymatrix import Polymatrix
-from bendixson.theory.equilibria.responses import settle
+from bendixson.theory.equilibria.responses import discontented, repair, respond
 from bendixson.theory.equilibria.results import Equilibria, Equilibrium
 from bendixson.theory.equilibria.search import (
     DEFAULT_SECONDS,
@@ -35,12 +35,9 @@ MOST_NUMBERS = 2**25
 QUICK_SIZE = 38
 """Up to this many actions in all, branch and bound finds a first equilibrium at once."""
 MOST_BRANCHED = 400
-MOST_DENSE = 4_000
-"""Actions in all beyond which the tables of branch and bound, and of Lemke's method, take too much memory."""
+"""Beyond this many, it has no hope of ending, and its stack of tables takes too much memory."""
 SOME_PURE = 1_000
 """Pure equilibria that are added to a two-player list that branch and bound did not finish."""
-TRIAL_ROUNDS = 100
-"""Rounds of best responses that a large network gets before Lemke's method is tried."""
 
 
 def nash(
@@ -56,7 +53,7 @@ def nash(
     In a population game they are the symmetric ones. `exact` adds Fractions, wherever the method lists
     the extreme equilibria. The search stops at `limit` equilibria or after `budget` seconds.
 
-    A polymatrix game with 40 actions or more in all gets one equilibrium, unless `limit` asks for more.
+    A polymatrix game with more than 38 actions in all gets one equilibrium, unless `limit` asks for more.
     """
     require_game(game)
     most = max(1, min(MOST_PROFILES, MOST_NUMBERS // game.size)) if limit is None else whole(limit, "limit")
@@ -66,7 +63,7 @@ def nash(
     elif isinstance(game.store, Tensor):
         found = _of_tensor(game.store, allowed, exact, seed)
     else:
-        found = _of_network(game, allowed, exact, seed, limit is not None)
+        found = _of_network(game, game.store, allowed, exact, seed, limit is not None)
         if found.shortfall and len(found.profiles) <= 1:
             found = _by_dominance(game.store, found, exact)
     return _verified(game, found, exact)
@@ -111,16 +108,23 @@ def _of_core(store: Tensor, budget: Budget, exact: bool, seed: int) -> Found:
     return found
 
 
-def _of_network(game: Game, budget: Budget, exact: bool, seed: int, limited: bool) -> Found:
+def _of_network(game: Game, store: Blocks, budget: Budget, exact: bool, seed: int, limited: bool) -> Found:
     too_large = f"{game.size:,} actions in all are too many to enumerate"
-    if game.size > MOST_BRANCHED and (game.size > MOST_DENSE or not limited):
-        x = settle(game, budget, 2**62 if game.size > MOST_DENSE else TRIAL_ROUNDS, seed)
-        if x is not None:
+    if game.size > (MOST_DENSE if limited else MOST_BRANCHED):
+        if isinstance(store, Meetings) and len(store.rewards) == 1:
+            alike = nash(
+                Game.population(store.rewards[0]), budget=budget.seconds, limit=budget.count, seed=seed
+            )
+            return Found([np.tile(each.x, game.count) for each in alike], "making all cells alike", too_large)
+        x = respond(game, budget, seed)
+        if not discontented(game, x).any() or (
+            game.size > MOST_DENSE and repair(game, store, x, budget, seed)
+        ):
             return Found([x], "best responses", too_large)
         if game.size > MOST_DENSE:
-            return Found([], "best responses", f"{too_large} or to pivot on, and {budget.shortfall(0)}")
+            return Found([], "best responses", budget.shortfall(0) or "too many linked players kept moving")
     wanted = budget.count if limited or game.count <= 2 or game.size <= QUICK_SIZE else 1
-    return _of_polymatrix(Polymatrix(game.store), budget, exact, seed, wanted)
+    return _of_polymatrix(Polymatrix(store), budget, exact, seed, wanted)
 
 
 def _by_dominance(store: Blocks, found: Found, exact: bool) -> Found:
@@ -131,9 +135,8 @@ def _by_dominance(store: Blocks, found: Found, exact: bool) -> Found:
     left = network_rounds(Network.of(store)) == 0
     if left.sum() > players:
         return found
-    return Found(
-        [np.array([Fraction(0), Fraction(1)] if exact else [0.0, 1.0])[1 * left]], "iterated dominance"
-    )
+    probabilities = np.array([Fraction(0), Fraction(1)] if exact else [0.0, 1.0])
+    return Found([probabilities[1 * left]], "iterated dominance")
 
 
 def _of_polymatrix(game: Polymatrix, budget: Budget, exact: bool, seed: int, wanted: int) -> Found:
