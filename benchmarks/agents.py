@@ -18,7 +18,9 @@ def tissue(cells):
     """Each cell meets 4 to 10 others from anywhere, which is the worst case for a cache."""
     random = np.random.default_rng(0)
     rows = np.repeat(np.arange(cells), random.integers(4, 11, cells))
-    graph = sparse.csr_array((np.ones(len(rows)), (rows, random.integers(cells, size=len(rows)))), (cells, cells))
+    graph = sparse.csr_array(
+        (np.ones(len(rows)), (rows, random.integers(cells, size=len(rows)))), (cells, cells)
+    )
     return bx.Game.social(graph.sign(), REWARDS, types=random.choice(list(REWARDS), cells))
 
 
@@ -91,7 +93,9 @@ def rows() -> Iterator[Row]:
     first = against_numpy(small, 3000)
     yield first
     play = in_mesa(small)
-    yield Row(first.job, first.ours, "Mesa", 100 * seconds(lambda: play(30)), "Mesa's time for 30 rounds, times 100")
+    yield Row(
+        first.job, first.ours, "Mesa", 100 * seconds(lambda: play(30)), "Mesa's time for 30 rounds, times 100"
+    )
     yield against_numpy(large, 100)
     one, two = (seconds(lambda n=n: ours(large, 300, n), clock=time.perf_counter) for n in (1, 2))
     yield Row("PHC, 1,000,000 cells, 300 rounds, two threads", two, "one thread", one)

@@ -1,12 +1,15 @@
 """Counter-based random numbers: a draw is a function of a key and a counter, and has no state.
 
 Any thread can therefore make any draw, and results do not depend on how the work is divided. The
-function is the output stage of SplitMix64 (Steele, Lea and Flood, 2014). A draw serves as a new key.
+function is the output stage of SplitMix64 (Steele, Lea and Flood, 2014), whose draws serve as new keys.
 """
 
 from typing import Any, NamedTuple
 
 import numpy as np
+from llvmlite import ir
+from numba.core import types
+from numba.extending import intrinsic
 from numpy.typing import NDArray
 
 from bendixson.engine.compiling import kernel
@@ -18,6 +21,7 @@ Keys = NDArray[np.uint64]
 
 _STRIDE = np.uint64(0x9E3779B97F4A7C15)
 _FIRST, _SECOND = np.uint64(0xBF58476D1CE4E5B9), np.uint64(0x94D049BB133111EB)
+_QUICK_STRIDE, _QUICK_MASK = np.uint64(0xA0761D6478BD642F), np.uint64(0xE7037ED1A0B428DB)
 HALF = 2**32
 """Half of a draw is a whole number below this."""
 
@@ -29,6 +33,25 @@ def bits(key: Any, counter: Any) -> Any:
     mixed = (mixed ^ (mixed >> np.uint64(30))) * _FIRST
     mixed = (mixed ^ (mixed >> np.uint64(27))) * _SECOND
     return mixed ^ (mixed >> np.uint64(31))
+
+
+@intrinsic
+def _folded_product(_: Any, first: Any, second: Any) -> Any:
+    """The upper word of a 128-bit product, exclusive-or its lower word."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        wide = ir.IntType(128)
+        product = builder.mul(*(builder.zext(value, wide) for value in values))
+        return builder.trunc(builder.xor(product, builder.lshr(product, wide(64))), values[0].type)
+
+    return types.uint64(types.uint64, types.uint64), generate
+
+
+@inline
+def quick_bits(key: Any, counter: Any) -> Any:
+    """64 random bits from one multiplication, as in Wang Yi's wyrand. Only for kernels, and not as keys."""
+    state = key + np.uint64(counter) * _QUICK_STRIDE
+    return _folded_product(state, state ^ _QUICK_MASK)
 
 
 @inline
@@ -71,7 +94,7 @@ class Neighbours(NamedTuple):
             return np.uint32(node), halves(draw)[1]
         if len(self.aliases) == 0:
             return self.indices[first + place], spare
-        toss, spare = halves(bits(draw, 0))
+        toss, spare = halves(quick_bits(draw, 0))
         kept, alias = self.indices[first + place], self.aliases[first + place, 1]
         return (kept if toss < self.aliases[first + place, 0] else alias), spare
 

@@ -54,8 +54,8 @@ class Task(NamedTuple):
     stops: Ints
     profiles: Floats
     payoffs: Floats
-    played: Ints
     draws: Keys
+    room: Ints
 
 
 class Agent(NamedTuple):
@@ -103,7 +103,7 @@ class _AgentRuns:
         parts = max(1, min(threads, game.count // THREAD_SHARE))
         room = min(len(policy), TILE * int(np.diff(game.offsets).max()))
         self.parts = [
-            (begin, end, np.empty(room), np.empty(TILE, np.int64), np.empty(TILE, np.uint64))
+            (begin, end, np.empty(room), np.empty(TILE, np.uint64), np.empty(2 * TILE, np.uint32))
             for begin, end in itertools.pairwise(game.count * part // parts for part in range(parts + 1))
         ]
 
@@ -149,19 +149,16 @@ def play_rounds(learn: Any, settings: Any, arena: Arena, layout: Layout, crowd: 
 def _meet(arena: Arena, layout: Layout, crowd: Crowd, task: Task, now: int, begin: int, players: int) -> None:
     for replicate in range(len(crowd.keys)):
         key, origin = bits(crowd.keys[replicate], now), replicate * layout.players
-        meeting = Meeting(begin, key, task.draws[:players], origin, crowd.odds[(now - 1) & 1], task.payoffs)
-        for row in range(players):
-            task.draws[row] = bits(key, begin + row)
-        for row in range(players):
-            half = halves(task.draws[row])[0]
-            task.played[unsigned(origin + row)] = action_of(layout, meeting, begin + row, half)
-        arena.pay(layout, meeting)
+        draws = task.draws[origin : origin + players]
+        meeting = Meeting(begin, key, origin, crowd.odds[(now - 1) & 1], draws, task.payoffs, task.room)
+        arena.meet(layout, meeting)
 
 
 @inline
 def _learn(
     learn: Any, settings: Any, layout: Layout, crowd: Crowd, task: Task, now: int, begin: int, agents: int
 ) -> None:
+    shown = crowd.odds[(now - 1) & 1]
     for row in range(agents):
         place = layout.place(crowd.policy, begin + row, 0)
         agent = Agent(
@@ -170,7 +167,7 @@ def _learn(
             window(crowd.values, *place),
             window(crowd.mean_policy, *place),
             window(task.payoffs, *layout.place(task.payoffs, begin + row, begin)),
-            task.played[row],
+            action_of(layout, shown, begin + row, halves(task.draws[row])[0]),
             now,
         )
         learn(settings, agent)

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from bendixson.engine.inlining import inline_methods, prefetch, unsigned, window
-from bendixson.engine.random import Keys, Neighbours, bits, halves, neighbours
+from bendixson.engine.random import Keys, Neighbours, halves, neighbours, quick_bits
 from bendixson.engine.structs import inline
 from bendixson.model.arrays import Floats, Ints, frozen
 from bendixson.model.game import Game
@@ -58,27 +58,28 @@ Layout = Binary | Ragged
 
 
 class Meeting(NamedTuple):
-    """The players from `begin` on, in one round of one replicate. Arrays have an entry for each of them."""
+    """Some players, from `begin` on, in one round of one replicate. An arena fills `draws` and `payoffs`."""
 
     begin: int
     key: np.uint64
-    draws: Keys
-    """`bits(key, player)`, whose first half decides the player's own action."""
     origin: int
     """The number of the replicate's player 0 among the agents of all replicates."""
     odds: Ints
     """Those of all agents."""
+    draws: Keys
+    """`quick_bits(key, player)`, whose first half decides the player's own action."""
     payoffs: Floats
-    """The working array to fill, which begins with the agent numbered `begin`."""
+    """A working array that begins with the agent numbered `begin`."""
+    room: Ints
+    """For two numbers a player."""
 
 
 @inline
-def action_of(layout: Layout, meeting: Meeting, player: Any, half: Any) -> Any:
-    """The action that a player takes on half a draw."""
-    agent, action = meeting.origin + np.int64(player), 0
+def action_of(layout: Layout, odds: Ints, agent: Any, half: Any) -> Any:
+    """The action that an agent takes on half a draw."""
+    action = 0
     for earlier in range(len(layout.actions(agent)) - 1):
-        odds = meeting.odds[unsigned(layout.offset(agent) - agent + earlier)]
-        action += np.int64(half >> np.uint64(2)) >= odds
+        action += np.int64(half >> np.uint64(2)) >= odds[unsigned(layout.offset(agent) - agent + earlier)]
     return action
 
 
@@ -93,25 +94,22 @@ class Tissue(NamedTuple):
 
     graph: Neighbours
     rewards: Floats
-    reward_of: Ints
-    """Cells with no neighbour have an extra matrix of zeros, and meet themselves."""
+    corners: Ints
+    """Where each cell's matrix begins. Cells with no neighbour meet themselves, and have one of zeros."""
 
-    def pay(self, layout: Layout, meeting: Meeting) -> None:
+    def meet(self, layout: Layout, meeting: Meeting) -> None:
         # Two short loops keep more reads from memory in flight than a long one does.
-        draws = meeting.draws
-        for row in range(len(draws)):
-            partner, half = self.graph.drawn(meeting.begin + row, draws[row])
+        room = meeting.room
+        for row in range(len(meeting.draws)):
+            draw = meeting.draws[row] = quick_bits(meeting.key, meeting.begin + row)
+            partner, half = self.graph.drawn(meeting.begin + row, draw)
+            room[unsigned(2 * row)], room[unsigned(2 * row + 1)] = partner, half
             prefetch(meeting.odds, meeting.origin + np.int64(partner))
-            draws[row] = np.uint64(partner) << np.uint64(32) | half
-        for row in range(len(draws)):
-            cell, (partner, half) = meeting.begin + row, halves(draws[row])
-            count, payoffs = (
-                len(layout.actions(cell)),
-                window(meeting.payoffs, *_place(layout, meeting, cell)),
-            )
-            corner = self.reward_of[unsigned(cell)] * count * count + action_of(
-                layout, meeting, partner, half
-            )
+        for row in range(len(meeting.draws)):
+            cell, partner = meeting.begin + row, meeting.origin + np.int64(room[unsigned(2 * row)])
+            column = action_of(layout, meeting.odds, partner, room[unsigned(2 * row + 1)])
+            corner, count = self.corners[unsigned(cell)] + column, len(layout.actions(cell))
+            payoffs = window(meeting.payoffs, *_place(layout, meeting, cell))
             for action in layout.actions(cell):
                 payoffs[action] = self.rewards[unsigned(corner + action * count)]
 
@@ -127,16 +125,19 @@ class Network(NamedTuple):
     entries: Floats
     own: Floats
 
-    def pay(self, layout: Layout, meeting: Meeting) -> None:
+    def meet(self, layout: Layout, meeting: Meeting) -> None:
         for player in range(meeting.begin, meeting.begin + len(meeting.draws)):
+            meeting.draws[player - meeting.begin] = quick_bits(meeting.key, player)
             payoffs = window(meeting.payoffs, *_place(layout, meeting, player))
             for action in layout.actions(player):
                 payoffs[action] = self.own[layout.offset(player) + action]
             for edge in range(self.indptr[player], self.indptr[player + 1]):
                 other = self.against[edge]
-                played, spare = halves(bits(meeting.key, other))
+                played, spare = halves(quick_bits(meeting.key, other))
                 # On an edge to itself a player meets another member of its population.
-                column = action_of(layout, meeting, other, spare if other == player else played)
+                column = action_of(
+                    layout, meeting.odds, meeting.origin + other, spare if other == player else played
+                )
                 for action in layout.actions(player):
                     entry = self.begins[edge] + action * len(layout.actions(other)) + column
                     payoffs[action] += self.shares[edge] * self.entries[entry]
@@ -149,15 +150,16 @@ class Table(NamedTuple):
     tensors: Floats
     strides: Ints
 
-    def pay(self, layout: Layout, meeting: Meeting) -> None:
-        profile = 0
+    def meet(self, layout: Layout, meeting: Meeting) -> None:
+        profile, played = 0, meeting.room
         for player in range(layout.players):
-            meeting.draws[player] = action_of(layout, meeting, player, halves(meeting.draws[player])[0])
-            profile += self.strides[player] * np.int64(meeting.draws[player])
+            draw = meeting.draws[player] = quick_bits(meeting.key, player)
+            played[player] = action_of(layout, meeting.odds, meeting.origin + player, halves(draw)[0])
+            profile += self.strides[player] * played[player]
         for player in range(layout.players):
             payoffs = window(meeting.payoffs, *_place(layout, meeting, player))
             for action in layout.actions(player):
-                shift = (action - np.int64(meeting.draws[player])) * self.strides[player]
+                shift = (action - played[player]) * self.strides[player]
                 payoffs[action] = self.tensors[player, profile + shift]
 
 
@@ -168,8 +170,9 @@ def arena_of(game: Game) -> Arena:
     store = game.store
     if isinstance(store, Meetings):
         rewards = np.concatenate([store.rewards, np.zeros_like(store.rewards[:1])])
-        reward_of = np.where(np.diff(store.indptr), store.reward_of.astype(np.int32), len(rewards) - 1)
-        return Tissue(neighbours(store.indptr, store.against, store.weights), rewards.ravel(), reward_of)
+        reward_of = np.where(np.diff(store.indptr), store.reward_of, len(rewards) - 1)
+        corners = reward_of.astype(np.uint32) * rewards[0].size
+        return Tissue(neighbours(store.indptr, store.against, store.weights), rewards.ravel(), corners)
     if isinstance(store, Tensor):
         strides = np.cumprod((1, *game.shape[:0:-1]))[::-1].copy()
         return Table(frozen(store.tensors.reshape(game.count, -1)), strides)
