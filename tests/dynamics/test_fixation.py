@@ -60,6 +60,15 @@ def test_tiny_probabilities_keep_their_digits(rule, payoff, selection):
     assert found.log10 * math.log(10) == pytest.approx(expected, abs=1e-8)
 
 
+def test_tiny_probabilities_on_a_graph_keep_their_digits():
+    game = bx.Game.social(nx.complete_graph(8), [[3, 0], [5, 1]])
+    expected = -special.logsumexp([0, *np.cumsum(log_ratios([[3, 0], [5, 1]], 8, 200))])
+    assert expected < -2000
+    assert bx.fixation(game, bx.Imitation(selection=200)).log10 * math.log(10) == pytest.approx(
+        expected, abs=1e-8
+    )
+
+
 def test_a_star_amplifies_selection_under_birth_death_and_suppresses_it_under_death_birth():
     star, mixed = (bx.Game.social(g, constant(1.5)) for g in (nx.star_graph(7), nx.complete_graph(8)))
     for rule, sign in (bx.Moran(fitness="linear"), 1), (bx.DeathBirth(fitness="linear"), -1):

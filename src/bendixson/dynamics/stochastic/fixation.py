@@ -12,13 +12,14 @@ from bendixson.dynamics.stochastic.invasions import Invasion, invasion_of
 from bendixson.dynamics.stochastic.moran import Moran
 from bendixson.dynamics.stochastic.populations import PopulationRule
 from bendixson.dynamics.stochastic.runs import LAST_ROUND, paced
-from bendixson.dynamics.stochastic.transitions import chain_of
+from bendixson.dynamics.stochastic.transitions import chain_of, log_retreats
 from bendixson.engine.chains import TooLarge, log_absorption
 from bendixson.engine.random import replicate_keys
 from bendixson.engine.threads import thread_count
 from bendixson.model.errors import InputError, quoted, whole
 from bendixson.model.game import Game
 from bendixson.model.results import Result
+from bendixson.model.stores import Meetings
 
 Method = Literal["auto", "exact", "sampled"]
 
@@ -129,6 +130,9 @@ def refuse_if_exact(method: Method) -> None:
 
 def log_fixation(invasion: Invasion, rule: PopulationRule) -> float:
     """The logarithm of the exact probability."""
+    if not isinstance(invasion.game.store, Meetings):  # A walk on a line has a closed form.
+        sums = np.logaddexp.accumulate(np.cumsum(np.append(0, log_retreats(invasion.game, rule))))
+        return float(sums[invasion.mutants - 1] - sums[-1])
     chain = chain_of(invasion.game, rule)
     starts = chain.counts[:, 0] == invasion.mutants
     if invasion.cells is not None:

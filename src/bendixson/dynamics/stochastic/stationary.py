@@ -20,7 +20,7 @@ from bendixson.model.game import Game
 from bendixson.model.results import Result
 from bendixson.model.stores import Meetings
 
-MOST_INVASIONS = 5_000
+MOST_INVASIONS = 20_000
 """Fixation probabilities that the limit of rare mutation may need."""
 SAMPLES = 2_000
 SAMPLED_NUMBERS = 2**22

@@ -13,7 +13,7 @@ from bendixson.dynamics.stochastic.populations import PopulationRule
 from bendixson.engine.chains import Moves, TooLarge
 from bendixson.model.arrays import Floats, Ints
 from bendixson.model.game import Game
-from bendixson.model.stores import Meetings
+from bendixson.model.stores import Blocks, Meetings
 
 MOST_FLOWS = 5_000_000
 """States times pairs of cells, or pairs of actions, in the largest chain that is listed."""
@@ -95,13 +95,34 @@ def _well_mixed(game: Game, rule: PopulationRule) -> Chain:
     batches = []
     for player, (own, own_fitness) in enumerate(zip(game.split(counts), game.split(fitness))):
         count = own.shape[1]
-        one, excluded = np.eye(count, dtype=np.int64), int(not rule.births_first)
-        meets = np.maximum(own[:, None, :] - excluded * one, 0) / (size - excluded)
+        one, meets = np.eye(count, dtype=np.int64), _meets(own, size, rule.births_first)
         switches = _switches(rule, own_fitness, own / size, meets, np.arange(count)[None], count)
         for states, old, new, logs in switches:
             shift = _rank(own[states] - one[old] + one[new]) - ranks[states, player]
             batches.append((states, states + shift * strides[player], logs - math.log(game.count)))
     return Chain(profiles, counts, moves_of(len(counts), batches))
+
+
+def _meets(counts: Ints, size: int, itself: bool) -> Floats:
+    """The probability that an individual with one action picks one with another, which may be `itself`."""
+    excluded = int(not itself)
+    return np.maximum(counts[:, None, :] - excluded * np.eye(counts.shape[1]), 0) / (size - excluded)
+
+
+def log_retreats(game: Game, rule: PopulationRule) -> Floats:
+    """In a two-action population game, the log odds that the first action's next step is down rather than up.
+
+    There is one for each count from 1 to `size - 1`.
+    """
+    size = rule.size
+    _check_size(math.log(size), 4)
+    counts = np.stack([np.arange(1, size), np.arange(size - 1, 0, -1)], axis=1)
+    assert isinstance(game.store, Blocks)
+    payoffs = (_meets(counts, size, False) * game.store.block(0, 0)).sum(axis=2) + game.store.own
+    with np.errstate(divide="ignore"):
+        meets = np.log(_meets(counts, size, rule.births_first))
+    flows = rule.log_flows(rule.checked_fitness(game).log(payoffs), np.log(counts / size), meets)
+    return flows[:, 0, 1] - flows[:, 1, 0]
 
 
 def _compositions(size: int, count: int) -> Ints:
