@@ -252,8 +252,10 @@ def test_games_full_of_ties_agree_with_the_vertices_of_their_best_response_polyt
 def test_a_network_too_large_for_one_table_gets_a_mixed_equilibrium(alike):
     random, cells = np.random.default_rng(0), 2_500
     meetings = np.repeat(np.arange(cells), 3), random.integers(cells, size=3 * cells)
-    rewards = [[0, 1], [2, 0]] if alike else random.normal(size=(cells, 2, 2))
-    game = bx.Game.social(sparse.csr_array((np.ones(3 * cells), meetings)), rewards)
+    rewards = random.normal(size=(cells, 2, 2))
+    meetings[1][:6], rewards[:2] = [1, 1, 1, 0, 0, 0], [np.eye(2), -np.eye(2)]  # These two must mix.
+    graph = sparse.csr_array((np.ones(3 * cells), meetings))
+    game = bx.Game.social(graph, [[0, 1], [2, 0]] if alike else rewards)
     (found,) = bx.nash(game, budget=120)
     assert 0 < found.x[found.x > 0].min() < 1
     assert_allclose(np.reshape(game.store.matrix @ found.x, (cells, 2)).max(axis=1), found.payoffs, atol=1e-8)
