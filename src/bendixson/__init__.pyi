@@ -28,6 +28,9 @@ from .limits.limit_set import LimitSet as LimitSet
 from .model.errors import InputError as InputError
 from .model.game import Game as Game
 from .model.kinds import Kind as Kind
+from .report.plots.graph import interaction_graph as interaction_graph
+from .report.plots.portrait import portrait as portrait
+from .report.plots.tissue import animate as animate
 from .theory.equilibria.nash import nash as nash
 from .theory.equilibria.results import Equilibria as Equilibria
 from .theory.equilibria.results import Equilibrium as Equilibrium

@@ -6,11 +6,14 @@ import html
 import math
 from collections.abc import Mapping, Set
 from fractions import Fraction
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from bendixson.model.arrays import frozen
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
 
 
 class Result:
@@ -36,6 +39,12 @@ class Result:
         """The fields by name, as strict JSON."""
         fields = dataclasses.fields(self)  # type: ignore[arg-type]
         return {field.name: plain(getattr(self, field.name)) for field in fields if field.repr}
+
+    def plot(self, ax: "Axes | None" = None, *, view: str | None = None, **options: Any) -> "Axes":
+        """Draw on these Matplotlib axes, or on new ones, and return them. `view` picks one of its pictures."""
+        from bendixson.report.plots.views import plot
+
+        return plot(self, ax, view, options)
 
     def __repr__(self) -> str:
         return self.summary()

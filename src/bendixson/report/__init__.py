@@ -1,0 +1,1 @@
+"""Pictures, the one-command report, and its page."""

@@ -1,0 +1,1 @@
+"""Plots in Matplotlib. Each takes a result and axes, and `views` lists them."""

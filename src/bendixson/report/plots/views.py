@@ -1,0 +1,66 @@
+"""Which pictures each result has. `Result.plot` comes here."""
+
+import functools
+import inspect
+from collections.abc import Callable
+from typing import Any
+
+from matplotlib.axes import Axes
+
+from bendixson.dynamics.stochastic.comparison import SideBySide
+from bendixson.dynamics.stochastic.stationary import Stationary
+from bendixson.dynamics.trajectory import Trajectory
+from bendixson.limits.limit_set import LimitSet
+from bendixson.model.errors import InputError, quoted, suggestion
+from bendixson.model.results import Result
+from bendixson.report.plots import bars, orbits, portrait, series, tissue
+from bendixson.report.plots.style import axes_or_new
+from bendixson.report.timing import orbit_to
+from bendixson.theory.equilibria.results import Equilibria
+from bendixson.theory.rest_points import RestPoints
+from bendixson.theory.welfare import Welfare
+
+View = Callable[..., None]
+"""Takes a result, axes, and then its own options."""
+
+
+def _along_orbit(view: View) -> View:
+    """A trajectory's view, of the orbit that leads to a limit set."""
+    return functools.wraps(view)(lambda limit, ax, **options: view(orbit_to(limit), ax, **options))
+
+
+_OVER_TIME: dict[str, View] = {
+    "series": series.of_strategies,
+    "payoffs": series.of_payoffs,
+    "welfare": series.of_welfare,
+    "tissue": tissue.of_tissue,
+}
+VIEWS: dict[type, dict[str, View]] = {
+    Trajectory: {**_OVER_TIME, "orbit": orbits.of_trajectory},
+    LimitSet: {"orbit": orbits.of_limit, **{name: _along_orbit(view) for name, view in _OVER_TIME.items()}},
+    SideBySide: {"series": series.of_comparison, "distance": series.of_distance},
+    RestPoints: {"points": portrait.of_rest_points},
+    Equilibria: {"points": portrait.of_equilibria},
+    Welfare: {"ranges": bars.of_welfare},
+    Stationary: {"counts": bars.of_stationary},
+}
+"""A result's first view is its default."""
+
+
+def plot(result: Result, ax: Any, view: str | None, options: dict[str, Any]) -> Axes:
+    name = type(result).__name__
+    views = next((views for kind, views in VIEWS.items() if isinstance(result, kind)), None)
+    if views is None:
+        raise InputError(f"A {name} has no picture. Print it, or use to_dict().")
+    view = next(iter(views)) if view is None else view
+    if not isinstance(view, str) or view not in views:
+        raise InputError(
+            f"A {name} has no view {quoted(view)}.{suggestion(view, views)} It has {', '.join(views)}."
+        )
+    accepted = list(inspect.signature(views[view]).parameters)[2:]
+    if unknown := options.keys() - accepted:
+        takes = ", ".join(accepted) or "none"
+        raise InputError(f'The view "{view}" has no option {min(unknown)}. It takes {takes}.')
+    axes = axes_or_new(ax)
+    views[view](result, axes, **options)
+    return axes
