@@ -41,7 +41,7 @@ class Result:
         return {field.name: plain(getattr(self, field.name)) for field in fields if field.repr}
 
     def plot(self, ax: "Axes | None" = None, *, view: str | None = None, **options: Any) -> "Axes":
-        """Draw on these Matplotlib axes, or on new ones, and return them. `view` picks one of its pictures."""
+        """Draw on these Matplotlib axes, or on new ones, and return them. `view` picks the picture."""
         from bendixson.report.plots.views import plot
 
         return plot(self, ax, view, options)

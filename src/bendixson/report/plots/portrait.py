@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 
-from bendixson.dynamics.defaults import rule_for
+from bendixson.dynamics.defaults import rule_for, starts_of
 from bendixson.dynamics.deterministic import Deterministic
 from bendixson.dynamics.linear import velocity
 from bendixson.dynamics.rule import Rule
@@ -21,7 +21,11 @@ from bendixson.report.plots.style import BLUE, GREY, INK, axes_or_new, legend
 from bendixson.theory.equilibria.results import Equilibria
 from bendixson.theory.rest_points import RestPoint, RestPoints, rest_points
 
-ORBITS = 10
+ORBITS, PROJECTED_ORBITS = 12, 4
+CANDIDATES = 96
+"""The default orbits are picked from this many."""
+INSET = 0.1
+"""How far their starts are pulled towards the centre, away from the outline."""
 SAMPLES = 600
 ARROWS = 15
 """Along a side of the square or the triangle."""
@@ -41,7 +45,7 @@ def portrait(
     rule: Rule | None = None,
     *,
     ax: Axes | None = None,
-    starts: Any = ORBITS,
+    starts: Any = None,
     until: float | None = None,
     coordinates: Any = None,
     seed: int = 0,
@@ -49,7 +53,7 @@ def portrait(
     """The flow, some orbits and the rest points, on the line, square, triangle or solid that fits the game.
 
     Args:
-        starts: The orbits' starts, or how many to draw.
+        starts: The orbits' starts, or how many to draw at random. By default a few that fill the shape.
         until: How long to follow them. By default it suits the size of the payoffs.
         coordinates: Two or three players, or pairs of a player and an action, to project on. A game of
             more than three dimensions is by default projected on the first players' first actions.
@@ -62,7 +66,10 @@ def portrait(
         )
     end = timing.SHORT * timing.crossing(game, rule) if until is None else positive(until, "until")
     times = timing.times_for(rule, np.linspace(0, end, SAMPLES))
-    orbits = simulate(game, rule, starts=starts, times=times, seed=seed).x
+    if starts is None:
+        orbits = _spread(simulate(game, rule, starts=_candidates(game, seed), times=times, seed=seed).x)
+    else:
+        orbits = simulate(game, rule, starts=starts, times=times, seed=seed).x
     shape = space(game, axes_or_new(ax), coordinates)
     if dimension(game) == 1 and coordinates is None:
         _phase_line(shape, game, rule, orbits)
@@ -70,8 +77,8 @@ def portrait(
         if dimension(game) == 2 and coordinates is None and isinstance(rule, Deterministic):
             _flow(shape, game, rule)
         draw_orbits(shape, orbits)
-    if dimension(game) <= 3:
-        mark_rest_points(shape, _known_rest_points(game, rule, seed))
+    if dimension(game) <= 3 and isinstance(rule, Deterministic):
+        mark_rest_points(shape, rest_points(game, rule, budget=SEARCH_SECONDS, seed=seed))
     return shape.ax
 
 
@@ -101,11 +108,20 @@ def of_equilibria(equilibria: Equilibria, ax: Axes, coordinates: Any = None) -> 
     legend(ax, [(marks, "Nash equilibrium")])
 
 
-def _known_rest_points(game: Game, rule: Rule, seed: int) -> Sequence[RestPoint]:
-    try:
-        return rest_points(game, rule, budget=SEARCH_SECONDS, seed=seed)
-    except InputError:  # The rule has none that can be listed, and its orbits are still worth seeing.
-        return ()
+def _candidates(game: Game, seed: int) -> Floats:
+    count = CANDIDATES if dimension(game) <= 3 else PROJECTED_ORBITS
+    return (1 - INSET) * starts_of(game, count, seed) + INSET / np.repeat(game.shape, game.shape)
+
+
+def _spread(orbits: Floats) -> Floats:
+    """Orbits that each start as far as possible from those before them, until the gaps are small."""
+    chosen, gaps = [0], np.full(len(orbits), np.inf)
+    while len(chosen) < min(ORBITS, len(orbits)):
+        gaps = np.minimum(gaps, np.linalg.norm(orbits[:, :1] - orbits[chosen[-1]], axis=2).min(axis=1))
+        if gaps.max() < INSET:
+            break
+        chosen.append(int(gaps.argmax()))
+    return orbits[chosen]
 
 
 def _lattice(game: Game, steps: int, margin: float) -> Floats:

@@ -21,15 +21,8 @@ _SIMPLICES = {
     4: np.array([[0, 0, 0], [1, 0, 0], [0.5, 0.75**0.5, 0], [0.5, 12**-0.5, (2 / 3) ** 0.5]]),
 }
 """The corners for a player with this many actions."""
-_TURN, _TILT = np.radians([24, 19])
-_CAMERA = np.array(
-    [
-        [np.cos(_TURN), -np.sin(_TURN) * np.sin(_TILT)],
-        [np.sin(_TURN), np.cos(_TURN) * np.sin(_TILT)],
-        [0, np.cos(_TILT)],
-    ]
-)
-"""From three dimensions to the page, so that solids can be drawn on ordinary axes."""
+_CUBE_TURN, _SIMPLEX_TURN, _TILT = np.radians([32, 47, 19])
+"""The angles from which a solid is seen on ordinary axes. No corner then hides behind an edge."""
 _LABEL_GAP = 0.045
 """Between the shape and a label, in lengths of an edge."""
 
@@ -113,11 +106,14 @@ def _chosen(game: Game, coordinates: Any) -> Ints:
     return np.array(columns)
 
 
-def _seen(ax: Axes, points: Floats) -> Floats:
+def _seen(ax: Axes, points: Floats, turn: float) -> Floats:
     """Points with as many coordinates as the axes have."""
-    if ax.name == "3d":
-        return np.pad(points, [(0, 0), (0, 3 - points.shape[1])])
-    return points @ _CAMERA if points.shape[1] == 3 else np.pad(points, [(0, 0), (0, 2 - points.shape[1])])
+    spare = (3 if ax.name == "3d" else 2) - points.shape[1]
+    if spare >= 0:
+        return np.pad(points, [(0, 0), (0, spare)])
+    right = np.cos(turn), np.sin(turn), 0
+    up = -np.sin(turn) * np.sin(_TILT), np.cos(turn) * np.sin(_TILT), np.cos(_TILT)
+    return points @ np.transpose([right, up])
 
 
 def _box(game: Game, ax: Axes, columns: Ints) -> Space:
@@ -131,28 +127,29 @@ def _box(game: Game, ax: Axes, columns: Ints) -> Space:
             ax.plot([0, 1, 1, 0, 0], [0, 0, 1, 1, 0], color=GREY, linewidth=0.8, zorder=1)
             ax.spines[:].set_visible(False)
             ax.set_aspect("equal")
-    return Space(ax, columns, _seen(ax, np.eye(len(columns))))
+    return Space(ax, columns, _seen(ax, np.eye(len(columns)), _CUBE_TURN))
 
 
 def _cube(ax: Axes, labels: list[str]) -> None:
     actions = np.array(list(itertools.product(range(2), repeat=3)))
-    _outline(ax, _seen(ax, actions.astype(float)), actions)
-    for label, ends in zip(labels, ([0, 4], [4, 6], [0, 1])):
-        first, last = actions[ends] @ _CAMERA
+    corners = _seen(ax, actions.astype(float), _CUBE_TURN)
+    _outline(ax, corners, actions)
+    for label, ends, side in zip(labels, ([0, 4], [4, 6], [0, 1]), (1, 1, -1)):
+        first, last = corners[ends]
         along = (last - first) / np.linalg.norm(last - first)
-        outward = np.array([along[1], -along[0]]) * (-1 if ends == [0, 1] else 1) * _LABEL_GAP
+        outward = side * _LABEL_GAP * np.array([along[1], -along[0]])
         angle = np.degrees(np.arctan2(along[1], along[0]))
-        centred: Any = {"ha": "center", "va": "center", "rotation": angle, "rotation_mode": "anchor"}
-        ax.text(*((first + last) / 2 + 2.7 * outward), label, **centred)
-        for tick, end in ("0", first + along * 0.03), ("1", last - along * 0.03):
-            ax.text(*(end + 1.2 * outward), tick, color=GREY, size="small", **centred)
+        centred: Any = {"ha": "center", "va": "center", "size": "small"}
+        ax.text(*((first + last) / 2 + 3.2 * outward), label, rotation=angle, **centred)
+        for tick, end in ("0", first + along * _LABEL_GAP), ("1", last - along * _LABEL_GAP):
+            ax.text(*(end + 1.4 * outward), tick, color=GREY, **centred)
 
 
 def _simplices(game: Game, ax: Axes, players: Ints) -> Space:
     from scipy.linalg import block_diag
 
     counts = np.diff(game.offsets)[players]
-    weights = _seen(ax, block_diag(*(_SIMPLICES[count] for count in counts)))
+    weights = _seen(ax, block_diag(*(_SIMPLICES[count] for count in counts)), _SIMPLEX_TURN)
     actions = np.array(list(itertools.product(*map(range, counts))))
     corners = weights[actions + np.cumsum(counts) - counts].sum(axis=1)
     _outline(ax, corners, actions)
