@@ -44,3 +44,8 @@ from .theory.rest_points import rest_points as rest_points
 from .theory.welfare import Welfare as Welfare
 from .theory.welfare import welfare as welfare
 from .limits.classify import classify as classify
+from .ensembles.basins import Basins as Basins
+from .ensembles.basins import basins as basins
+from .ensembles.grouping import Family as Family
+from .ensembles.slices import Grid as Grid
+from .ensembles.starts import Sobol as Sobol

@@ -59,12 +59,9 @@ def _confirmed(
 ) -> LimitSet:
     """The limit, unless the start lies so near a basin's boundary that rounding chose it."""
     game = limit.game
-    noise = NUDGE * np.random.default_rng(0).normal(size=game.size)
-    nudged = x * np.exp([noise, -noise] if game.size <= SMALL else [noise])
-    nudged /= by_action(by_player(np.add, nudged, game.offsets), game.offsets)
-    limits, index = label(game, rule, nudged, budget=budget, possible=possible)
+    limits, index = label(game, rule, nudged(game, x[None])[:, 0], budget=budget, possible=possible)
     for other in (limits[i] for i in index):
-        if _distant(limit, other):
+        if distant(limit, other):
             reason = (
                 f"the start lies on the boundary of a basin, so rounding decides. The orbit computed from it "
                 f"looks {limit.kind}, but a change of {NUDGE:g} leads to another limit ({other.kind})."
@@ -73,7 +70,14 @@ def _confirmed(
     return limit
 
 
-def _distant(limit: LimitSet, other: LimitSet) -> bool:
+def nudged(game: Game, starts: Floats) -> Floats:
+    """Each start, changed by a little more than rounding does: shape (nudges, starts, size)."""
+    noise = NUDGE * np.random.default_rng(0).normal(size=(1, game.size))
+    x = starts * np.exp([noise, -noise] if game.size <= SMALL else [noise])
+    return x / by_action(by_player(np.add, x, game.offsets), game.offsets)
+
+
+def distant(limit: LimitSet, other: LimitSet) -> bool:
     if other.kind == Kind.UNDECIDED or (limit.kind, other.kind) == (Kind.PERIODIC, Kind.TORUS):
         return False  # A resonance is exact, though any nudge detunes it.
     if limit.kind != other.kind:

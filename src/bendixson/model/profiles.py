@@ -46,7 +46,12 @@ def checked(rows: Floats, offsets: Ints, names: Sequence[Hashable], what: str) -
 
 def uniform(offsets: Ints, count: int, seed: Any) -> Floats:
     """Profiles drawn uniformly. The first ones do not depend on `count`."""
-    draws = np.random.default_rng(whole(seed, "seed", 0)).standard_exponential((count, offsets[-1]))
+    return drawn(np.random.default_rng(whole(seed, "seed", 0)), offsets, count)
+
+
+def drawn(generator: np.random.Generator, offsets: Ints, count: int) -> Floats:
+    """The generator's next uniform profiles."""
+    draws = generator.standard_exponential((count, offsets[-1]))
     draws /= by_action(by_player(np.add, draws, offsets), offsets)
     return draws
 

@@ -1,0 +1,1 @@
+"""Many orbits: basins, sweeps, uncertain payoffs, and the executors that run them."""
