@@ -9,6 +9,7 @@ stays quick, reach the library as `bx.<name>` inside the function, and quote ann
 COMMANDS = [
     "classify",
     "simulate",
+    "basins",
     "predict",
     "nash",
     "minimax",
