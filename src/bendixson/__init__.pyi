@@ -24,6 +24,7 @@ from .dynamics.stochastic.stationary import stationary as stationary
 from .dynamics.stochastic.wolf import WoLF as WoLF
 from .dynamics.trajectory import Trajectory as Trajectory
 from .formats.files import load as load
+from .limits.classify import classify as classify
 from .limits.limit_set import LimitSet as LimitSet
 from .model.errors import InputError as InputError
 from .model.game import Game as Game

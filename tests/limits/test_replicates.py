@@ -2,6 +2,7 @@
 
 import re
 
+import networkx as nx
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
@@ -46,6 +47,14 @@ def test_noise_round_a_stable_mixture_is_settled(rule):
     assert (limit.kind, limit.proved) == ("equilibrium", False)
     assert_allclose(limit.point, [2 / 3, 1 / 3], atol=0.01)
     assert_allclose(limit.welfare, 1 / 3, atol=0.03)
+
+
+def test_a_population_on_a_graph_is_judged_by_its_shares():
+    game, rule = bx.Game.social(nx.cycle_graph(9), [[1, 1], [0, 0]]), bx.DeathBirth(selection=2, mutation=0.1)
+    larger = bx.Game.social(nx.cycle_graph(120), [[1, 1], [0, 0]])
+    limit = seen(larger, rule, [0.5] * 120, budget=0.01)
+    assert limit.kind == "equilibrium"
+    assert limit.point[::2].mean() == pytest.approx(bx.stationary(game, rule).mean[0], abs=0.01)
 
 
 def test_a_slow_drift_is_not_settled():

@@ -80,3 +80,9 @@ def prefetch(_: Any, array: Any, index: Any) -> Any:
 def unsigned(index: Any) -> Any:
     """An index that cannot count from the end, which saves the test."""
     return np.uint64(index)
+
+
+@inline
+def signed(index: Any) -> Any:
+    """An index as the one type that all branches and callers can share."""
+    return np.int64(index)

@@ -13,6 +13,7 @@ from bendixson.model.kinds import Kind
 SAMPLES, SEGMENTS, WATCHED = 2048, 8, 32
 """Profiles in a window, its parts whose means reveal a drift, and the probabilities searched for a period."""
 WELFARE_STRIDE = 7
+"""Welfare costs more than a profile does, so it is computed for one sample in so many."""
 NEAR = 0.1
 """The largest standard deviation of a probability that counts as near a point."""
 STILL = 1e-9
@@ -78,28 +79,32 @@ def spread_over(columns: Ints, count: int) -> Ints:
     return columns[np.arange(count) * len(columns) // count]
 
 
-def watch(game: Game, runs: Runs, spacing: int, watched: Ints) -> Window:
-    """Advance the runs by a window. Samples are added one by one, so that pauses cannot change the sums."""
+def watch(game: Game, runs: Runs, spacing: int, watched: Ints, pooled: bool) -> Window:
+    """Advance the runs by a window. If `pooled`, what varies is the mean strategy of all players."""
     rounds, count = max(runs.now, 0) + spacing * np.arange(1, SAMPLES + 1), len(watched)
-    sums, squares = np.zeros((SEGMENTS, count, game.size)), np.zeros((count, game.size))
+    width = game.shape[0] if pooled else game.size
+    total, squares = np.zeros((count, game.size)), np.zeros((count, width))
+    sums = np.zeros((SEGMENTS, count, width))
     series, welfare = np.empty((count, SAMPLES, watched.shape[1])), np.zeros((count, SAMPLES))
     for stretch, profiles in paced(runs, rounds):
-        series[:, stretch] = np.take_along_axis(profiles, watched[:, None], axis=2)
-        paid = np.arange(stretch.start, stretch.stop)[-stretch.start % WELFARE_STRIDE :: WELFARE_STRIDE]
-        if len(paid):
-            welfare[:, paid] = game.player_payoffs(profiles[:, paid - stretch.start]).sum(axis=2)
-        for sample, profile in enumerate(profiles.swapaxes(0, 1), stretch.start):
+        samples = np.arange(stretch.start, stretch.stop)
+        if (paid := samples % WELFARE_STRIDE == 0).any():
+            welfare[:, samples[paid]] = game.player_payoffs(profiles[:, paid]).sum(axis=2)
+        varying = profiles
+        if pooled:
+            varying = profiles.reshape(count, len(samples), game.count, width).mean(axis=2)
+        series[:, stretch] = np.take_along_axis(varying, watched[:, None] % width, axis=2)
+        for place, sample in enumerate(samples):  # One by one, so that pauses cannot change the rounding.
             if sample == 0:
-                origin = profile.copy()
-            shift = profile - origin
+                origin = varying[:, 0].copy()
+            shift = varying[:, place] - origin
+            total += profiles[:, place]
             sums[sample * SEGMENTS // SAMPLES] += shift
             squares += shift * shift
     means = sums / (SAMPLES // SEGMENTS)
-    mean = means.mean(axis=0)
-    variance = np.maximum(squares / SAMPLES - mean**2, 0)
-    return Window(
-        rounds, origin + mean, variance, means.var(axis=0), series, welfare[:, ::WELFARE_STRIDE].mean(axis=1)
-    )
+    variance = np.maximum(squares / SAMPLES - means.mean(axis=0) ** 2, 0)
+    mean_welfare = welfare[:, ::WELFARE_STRIDE].mean(axis=1)
+    return Window(rounds, total / SAMPLES, variance, means.var(axis=0), series, mean_welfare)
 
 
 def _recurrence(series: Floats) -> tuple[float, float]:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
@@ -13,6 +14,7 @@ from bendixson.limits.limit_set import LimitSet
 from bendixson.model.arrays import Floats
 from bendixson.model.game import Game
 from bendixson.model.kinds import Kind
+from bendixson.model.stores import Meetings
 
 UPDATES = 4e9
 """The cell updates that all replicates of one start may use, if the budget is 1: about half a minute."""
@@ -22,6 +24,7 @@ FIRST_WINDOW = 50
 MOST_WINDOWS = 6
 """Longer windows would be sampled too thinly to show a period."""
 CLEAR_MAJORITY = 3
+"""Replicates that must show a period, for each that is too noisy to."""
 SAME_PERIOD, SAME_AMPLITUDE = 1.2, 1.25
 """The largest ratios between like oscillations, and between one window's amplitude and the next's."""
 
@@ -50,6 +53,11 @@ def observe_each(
     return [_verdict(game, rule, start, seen[place : place + 1]) for place, start in enumerate(starts)]
 
 
+def _judged_by_shares(game: Game, rule: StochasticRule) -> bool:
+    """A cell that holds one individual jumps between 0 and 1, however steady the population is."""
+    return isinstance(rule, PopulationRule) and isinstance(game.store, Meetings)
+
+
 def _spacing(game: Game, rule: StochasticRule) -> int:
     return math.ceil(min(FIRST_WINDOW * rule.crossing(game) / SAMPLES, 1e12))
 
@@ -69,7 +77,7 @@ def _follow(
         latest: dict[int, Behaviour] = {}
         steady: dict[int, Behaviour] = {}
         for doublings in range(windows):
-            window = watch(game, runs, spacing << doublings, watched)
+            window = watch(game, runs, spacing << doublings, watched, _judged_by_shares(game, rule))
             for replicate in set(range(count)) - set(steady):
                 now = window.behaviour(replicate)
                 if doublings and _lasts(latest[replicate], now):
@@ -157,11 +165,14 @@ def _verdict(game: Game, rule: StochasticRule, start: Floats, seen: Sequence[Beh
     common = _pooled(groups[0])
     who = f"{len(groups[0])} of {len(seen)} replicates" if len(seen) > 1 else "one replicate"
     evidence = f"In rounds {common.rounds[0]:,} to {common.rounds[1]:,}, {who} {_phrase(common)}."
+    if _judged_by_shares(game, rule) and common.spread > 0:
+        evidence += " Single cells keep changing: the fluctuation is that of the actions' shares."
     if isinstance(rule, PopulationRule) and rule.mutation == 0 and common.spread > 0:
         evidence += " Without mutation, chance can still remove an action for good."
-    fields = {
+    by_kind: dict[Kind, dict[str, Any]] = {
         Kind.EQUILIBRIUM: {"point": common.mean},
         Kind.PERIODIC: {"period": common.period, "amplitude": common.amplitude, "mean": common.mean},
-    }.get(common.kind, {})
+    }
+    fields = by_kind.get(common.kind, {})
     welfare = (common.welfare, common.welfare) if fields else None
     return LimitSet(game, rule, common.kind, evidence, welfare=welfare, start=start, **fields)

@@ -44,15 +44,15 @@ class Crowd(NamedTuple):
     """What the agents show of their policies, in even and in odd rounds."""
 
 
-class Task(NamedTuple):
-    """The players from `begin` to `end`, after the rounds from `first` to `last`, with room to work in."""
+class Stint(NamedTuple):
+    """The rounds from `first` to `last`, what to record, the players from `begin` to `end`, and room."""
 
-    begin: int
-    end: int
     first: int
     last: int
     stops: Ints
     profiles: Floats
+    begin: int
+    end: int
     payoffs: Floats
     draws: Keys
     room: Ints
@@ -101,25 +101,25 @@ class _AgentRuns:
         self.play, self.fixed = type(rule).play, (dataclasses.astuple(rule), arena, layout, crowd)
         self.replicates, self.width, self.now = len(keys), len(policy), -1
         parts = max(1, min(threads, game.count // THREAD_SHARE))
-        room = min(len(policy), TILE * int(np.diff(game.offsets).max()))
+        actions = min(len(policy), TILE * int(np.diff(game.offsets).max()))
         self.parts = [
-            (begin, end, np.empty(room), np.empty(TILE, np.uint64), np.empty(2 * TILE, np.uint32))
+            (begin, end, np.empty(actions), np.empty(TILE, np.uint64), np.empty(2 * TILE, np.uint32))
             for begin, end in itertools.pairwise(game.count * part // parts for part in range(parts + 1))
         ]
 
     def advance(self, until: int, stops: Ints) -> Floats:
         profiles = np.empty((self.replicates, len(stops), self.width // self.replicates))
 
-        def work(part: Any, first: int, last: int) -> None:
-            self.play(*self.fixed, Task(*part[:2], first, last, stops, profiles, *part[2:]))
+        def play(part: int, first: int, last: int) -> None:
+            self.play(*self.fixed, Stint(first, last, stops, profiles, *self.parts[part]))
 
         if len(self.parts) == 1:
-            work(self.parts[0], self.now + 1, until)
-        else:
+            play(0, self.now + 1, until)
+        else:  # The threads meet after every round, too often to start them anew as `run_all` does.
             with ThreadPoolExecutor(len(self.parts) - 1) as pool:
                 for now in range(self.now + 1, until + 1):
-                    others = [pool.submit(work, part, now, now) for part in self.parts[1:]]
-                    work(self.parts[0], now, now)
+                    others = [pool.submit(play, part, now, now) for part in range(1, len(self.parts))]
+                    play(0, now, now)
                     for other in others:
                         other.result()
         self.now = until
@@ -127,36 +127,38 @@ class _AgentRuns:
 
 
 @inline
-def play_rounds(learn: Any, settings: Any, arena: Arena, layout: Layout, crowd: Crowd, task: Task) -> None:
-    """Play the task's rounds; round 0 only shows the starts. Several replicates share one tile."""
+def play_rounds(learn: Any, settings: Any, arena: Arena, layout: Layout, crowd: Crowd, stint: Stint) -> None:
+    """Play the stint's rounds; round 0 only shows the starts. Several replicates share one tile."""
     stop = 0
-    while stop < len(task.stops) and task.stops[stop] < task.first:
+    while stop < len(stint.stops) and stint.stops[stop] < stint.first:
         stop += 1
-    for now in range(task.first, task.last + 1):
-        for begin in range(task.begin, task.end, TILE):
-            players = min(TILE, task.end - begin)
+    for now in range(stint.first, stint.last + 1):
+        for begin in range(stint.begin, stint.end, TILE):
+            players = min(TILE, stint.end - begin)
             agents = players * len(crowd.keys)
             if now > 0:
-                _meet(arena, layout, crowd, task, now, begin, players)
-                _learn(learn, settings, layout, crowd, task, now, begin, agents)
+                _meet(arena, layout, crowd, stint, now, begin, players)
+                _learn(learn, settings, layout, crowd, stint, now, begin, agents)
             _show(layout, crowd, crowd.odds[now & 1], begin, agents)
-        while stop < len(task.stops) and task.stops[stop] == now:
-            _record(layout, crowd, task, stop)
+        while stop < len(stint.stops) and stint.stops[stop] == now:
+            _record(layout, crowd, stint, stop)
             stop += 1
 
 
 @inline
-def _meet(arena: Arena, layout: Layout, crowd: Crowd, task: Task, now: int, begin: int, players: int) -> None:
+def _meet(
+    arena: Arena, layout: Layout, crowd: Crowd, stint: Stint, now: int, begin: int, players: int
+) -> None:
     for replicate in range(len(crowd.keys)):
         key, origin = bits(crowd.keys[replicate], now), replicate * layout.players
-        draws = task.draws[origin : origin + players]
-        meeting = Meeting(begin, key, origin, crowd.odds[(now - 1) & 1], draws, task.payoffs, task.room)
+        draws = stint.draws[origin : origin + players]
+        meeting = Meeting(begin, key, origin, crowd.odds[(now - 1) & 1], draws, stint.payoffs, stint.room)
         arena.meet(layout, meeting)
 
 
 @inline
 def _learn(
-    learn: Any, settings: Any, layout: Layout, crowd: Crowd, task: Task, now: int, begin: int, agents: int
+    learn: Any, settings: Any, layout: Layout, crowd: Crowd, stint: Stint, now: int, begin: int, agents: int
 ) -> None:
     shown = crowd.odds[(now - 1) & 1]
     for row in range(agents):
@@ -166,8 +168,8 @@ def _learn(
             window(crowd.policy, *place),
             window(crowd.values, *place),
             window(crowd.mean_policy, *place),
-            window(task.payoffs, *layout.place(task.payoffs, begin + row, begin)),
-            action_of(layout, shown, begin + row, halves(task.draws[row])[0]),
+            window(stint.payoffs, *layout.place(stint.payoffs, begin + row, begin)),
+            action_of(layout, shown, begin + row, halves(stint.draws[row])[0]),
             now,
         )
         learn(settings, agent)
@@ -184,10 +186,10 @@ def _show(layout: Layout, crowd: Crowd, shown: Ints, begin: int, agents: int) ->
 
 
 @inline
-def _record(layout: Layout, crowd: Crowd, task: Task, stop: int) -> None:
+def _record(layout: Layout, crowd: Crowd, stint: Stint, stop: int) -> None:
     for replicate in range(len(crowd.keys)):
-        profile = task.profiles[replicate, stop]
-        for player in range(task.begin, task.end):
+        profile = stint.profiles[replicate, stop]
+        for player in range(stint.begin, stint.end):
             policy = window(crowd.policy, *layout.place(crowd.policy, replicate * layout.players + player, 0))
             for action in layout.actions(player):
                 profile[unsigned(layout.offset(player) + action)] = policy[action]

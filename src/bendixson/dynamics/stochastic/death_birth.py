@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from bendixson.dynamics.stochastic.populations import PopulationRule, evolve_rounds
-from bendixson.dynamics.stochastic.structures import Census, Structure
+from bendixson.dynamics.stochastic.census import Census
+from bendixson.dynamics.stochastic.populations import PopulationRule, Structure, evolve_rounds
 from bendixson.engine.compiling import kernel
 from bendixson.engine.random import bits
 from bendixson.engine.structs import inline

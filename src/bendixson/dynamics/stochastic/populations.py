@@ -6,15 +6,19 @@ from typing import Any, ClassVar, Literal, NamedTuple
 
 import numpy as np
 
+from bendixson.dynamics.stochastic.census import Census
 from bendixson.dynamics.stochastic.fitness import Fitness, payoff_range
+from bendixson.dynamics.stochastic.on_graph import OnGraph, on_graph
 from bendixson.dynamics.stochastic.runs import Launcher, StochasticRule, check_rates
-from bendixson.dynamics.stochastic.structures import Census, Structure, on_graph, well_mixed
+from bendixson.dynamics.stochastic.well_mixed import WellMixed, well_mixed
 from bendixson.engine.random import Keys, bits, fraction, halves
 from bendixson.engine.structs import inline
 from bendixson.model.arrays import Floats, Ints
 from bendixson.model.errors import InputError, positive, whole
 from bendixson.model.game import Game
 from bendixson.model.stores import Meetings
+
+Structure = WellMixed | OnGraph
 
 LARGEST_SIZE = 10**9
 WIDEST_FITNESS = 1e9

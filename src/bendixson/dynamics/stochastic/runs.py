@@ -21,6 +21,8 @@ Done = TypeVar("Done")
 LAST_ROUND = 10**15
 SPELL = 0.08
 """Seconds that compiled code should run before it returns."""
+FIRST_SPAN = 256
+"""The most rounds to play before their cost is known."""
 BUFFER = 2**19
 """Numbers that replicates may record before they hand them over."""
 
@@ -100,7 +102,7 @@ class StochasticRule(Rule):
 
 def paced(runs: Runs, rounds: Ints) -> Iterator[tuple[slice, Floats]]:
     """The profiles after these increasing rounds, a stretch of them at a time. A stretch may be empty."""
-    done, span = 0, max(1, BUFFER // 4 // runs.width)
+    done, span = 0, max(1, min(FIRST_SPAN, BUFFER // runs.width))
     while done < len(rounds):
         check_in()
         room = rounds[done : done + max(1, BUFFER // runs.width)]

@@ -128,7 +128,7 @@ def _rare_mutation(game: Game, rule: PopulationRule) -> Chain:
     pure, batches = np.array(list(np.ndindex(game.shape))), []
     for state, residents in enumerate(pure):
         for player, count in enumerate(game.shape):
-            for mutant in np.delete(np.arange(count), residents[player]):
+            for mutant in np.delete(np.arange(count), residents[player]).tolist():
                 invasion = Invasion(two_actions(game, residents, player, mutant), "", "", 1, rule.size)
                 target = state + (mutant - residents[player]) * math.prod(game.shape[player + 1 :])
                 try:

@@ -103,7 +103,7 @@ def _well_mixed(game: Game, rule: PopulationRule) -> Chain:
     return Chain(profiles, counts, moves_of(len(counts), batches))
 
 
-def _meets(counts: Ints, size: int, itself: bool) -> Floats:
+def _meets(counts: Any, size: int, itself: bool) -> Floats:
     """The probability that an individual with one action picks one with another, which may be `itself`."""
     excluded = int(not itself)
     return np.maximum(counts[:, None, :] - excluded * np.eye(counts.shape[1]), 0) / (size - excluded)
