@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import pandas
 import pytest
+from matplotlib.figure import Figure
 from numpy.testing import assert_allclose
 
 import bendixson as bx
@@ -95,6 +96,13 @@ def test_simulate_prints_json_alone_from_any_form_of_start(start, command, tmp_p
     assert_allclose(json.loads(printed)["x"], [[0.5, 0.5, 0.2, 0.8], [0, 1, 0, 1]], atol=1e-9)
 
 
+def test_classify_prints_the_papers_cycle(command):
+    assert (
+        "heteroclinic cycle through 10 vertices with mean welfare 8."
+        in command("classify asymmetric-pennies")[1]
+    )
+
+
 def test_out_writes_a_table(command):
     assert command("simulate sato --start game --times 0 --out orbit.csv")[0] == 0
     assert pandas.read_csv("orbit.csv")["row: paper"].tolist() == pytest.approx([0.01])
@@ -136,6 +144,16 @@ class Named:
 
     def summary(self):
         return ""
+
+
+class Drawn(Named):
+    def plot(self):
+        return Figure().subplots(1, 2)
+
+
+def test_out_writes_a_picture(tmp_path):
+    output.deliver(Drawn(), None, False, tmp_path / "a.PNG")
+    assert (tmp_path / "a.PNG").read_bytes().startswith(b"\x89PNG")
 
 
 def test_names_stay_text_in_a_table(tmp_path):

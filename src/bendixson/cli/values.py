@@ -7,7 +7,6 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from bendixson.cli.rules import parse_rule
 from bendixson.formats import json
 from bendixson.formats.notation import decimal_mark, is_number, value
 from bendixson.formats.rows import place, read_table
@@ -19,7 +18,7 @@ from bendixson.model.game import Game
 def interpreted(values: dict[str, Any], game: Game | None) -> dict[str, Any]:
     """A command's arguments, with the text of the shared options replaced by what it means."""
     meanings: dict[str, Callable[[str], Any]] = {
-        "rule": parse_rule,
+        "rule": _rule,
         "start": lambda text: _start(text, game),
         "starts": _starts,
         "times": flat,
@@ -30,6 +29,12 @@ def interpreted(values: dict[str, Any], game: Game | None) -> dict[str, Any]:
             with located(f"--{name}"):
                 result[name] = meaning(values[name])
     return result
+
+
+def _rule(text: str) -> Any:
+    from bendixson.cli.rules import parse_rule  # It imports Numba, which commands without a rule never need.
+
+    return parse_rule(text)
 
 
 def _start(text: str, game: Game | None) -> Any:
