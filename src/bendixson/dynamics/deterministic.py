@@ -28,6 +28,10 @@ _PROJECTED_AT_ONCE = 2**23
 class Deterministic(Rule):
     scored: ClassVar[bool] = False
     """Whether a player's state begins with summed payoffs, which `settle` turns into gaps to the leader."""
+    logarithmic: ClassVar[bool] = False
+    """Whether the state is log-probabilities, up to a constant, that are not summed payoffs."""
+    ageing: ClassVar[bool] = False
+    """Whether each round counts for less than the one before, so that the state never recurs."""
     monotone: ClassVar[bool] = False
     """Whether an action that pays strictly more than all others within reach gains, until it is pure."""
 

@@ -2,11 +2,12 @@
 
 import functools
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from bendixson.dynamics.panels import Panels, pay_rows
+from bendixson.engine.driver import Stepper
 from bendixson.engine.structs import Pointer, Struct, at, inline
 from bendixson.model.arrays import Floats
 
@@ -62,6 +63,12 @@ class Equation(NamedTuple):
     depth: int = 1
     kinked: bool = False
     """Whether the field has so many kinks that a method of low order is the faster one."""
+    whole: bool = False
+    """Whether `v` must hold the payoffs themselves, because a constant added to them matters."""
+    alternating: bool = False
+    """Whether, in a round, each player moves on the new strategies of those before it."""
+    stepper: Callable[[Any], Stepper] | None = None
+    """Makes a stepper from a `System`, for a field that jumps."""
 
 
 class Layout(Struct):
@@ -97,27 +104,30 @@ class Crowd(Struct):
     scale: float
 
 
+@inline
+def player_of(crowd: Crowd, player: int) -> Player:
+    first, actions = stretch(crowd.layout, player)
+    return Player(
+        actions,
+        at(crowd.state, first * crowd.depth),
+        at(crowd.x, first),
+        at(crowd.v, first),
+        at(crowd.out, first * crowd.depth),
+        at(crowd.regime, first),
+        at(crowd.guards, first),
+        crowd.reach,
+        at(crowd.parameters, player * crowd.parameter_stride),
+        crowd.scale,
+    )
+
+
 @functools.cache
 def for_each_player(part: Part) -> Callable[[Crowd], None]:
     """The task that applies one of a rule's functions to each player."""
 
     def task(crowd: Crowd) -> None:
         for player in range(crowd.layout.first, crowd.layout.last):
-            first, actions = stretch(crowd.layout, player)
-            part(
-                Player(
-                    actions,
-                    at(crowd.state, first * crowd.depth),
-                    at(crowd.x, first),
-                    at(crowd.v, first),
-                    at(crowd.out, first * crowd.depth),
-                    at(crowd.regime, first),
-                    at(crowd.guards, first),
-                    crowd.reach,
-                    at(crowd.parameters, player * crowd.parameter_stride),
-                    crowd.scale,
-                )
-            )
+            part(player_of(crowd, player))
 
     # Cached code is found by its symbol, which must differ from part to part.
     task.__qualname__ = f"{part.__module__}.{part.__name__}"
@@ -133,11 +143,16 @@ class Payment(Struct):
     """1 if the panels hold gaps, and so no row for a last action."""
 
 
+@inline
+def multiply_features(panels: Panels, x: Pointer) -> None:
+    for k in range(panels.product_count):
+        x[panels.size + k] = x[panels.products[2 * k]] * x[panels.products[2 * k + 1]]
+
+
 def pay(payment: Payment) -> None:
     """The task that turns strategies into payoffs."""
     panels, x = payment.panels, payment.x
-    for k in range(panels.product_count):
-        x[panels.size + k] = x[panels.products[2 * k]] * x[panels.products[2 * k + 1]]
+    multiply_features(panels, x)
     for player in range(payment.layout.first, payment.layout.last):
         first, actions = stretch(payment.layout, player)
         pay_rows(panels, player, first, actions - payment.dropped, x, payment.v, 1, 1.0)

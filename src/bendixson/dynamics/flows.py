@@ -1,13 +1,15 @@
 """A rule on a game, and one thread's assembly of it from compiled parts."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
+from bendixson.dynamics.alternation import Turns, in_turn
 from bendixson.dynamics.equations import Crowd, Equation, Layout, Part, Payment, for_each_player, pay
-from bendixson.dynamics.panels import Panels, Table
+from bendixson.dynamics.panels import Panels, Table, table_of
 from bendixson.engine import tableaus
 from bendixson.engine.driver import CLOCK_ROWS, Lanes, Stepper
 from bendixson.engine.events import guarded
@@ -107,6 +109,14 @@ class System:
         panels = Panels.of(table, table.factors)
         return Task(pay, Payment(self.layout, panels, self.buffers.x, self.buffers.v, Fixed(gaps)))
 
+    def _moves_in_turn(self) -> Task:
+        table, equation = self.flow.table, self.flow.equation
+        x, v = aligned(*self.buffers.x.shape), aligned(*self.buffers.v.shape)
+        mover = replace(self.crowd, x=x, v=v)
+        payment = Payment(self.layout, Panels.of(table, table.factors), x, v, Fixed(True))
+        turns = Turns(self.buffers.x, mover, replace(mover, state=mover.out), payment)
+        return Task(in_turn(equation.move, equation.choose), turns)
+
     @cached_property
     def field(self) -> Field:
         flow, buffers, equation = self.flow, self.buffers, self.flow.equation
@@ -120,9 +130,9 @@ class System:
             team=self.team,
             settle=self.task(equation.settle),
             choose=self.task(equation.choose),
-            pay=self.payment(flow.table, gaps=True),
+            pay=self.payment(table_of(flow.game, not equation.whole), not equation.whole),
             decide=self.task(equation.decide),
-            move=self.task(equation.move),
+            move=self._moves_in_turn() if equation.alternating else self.task(equation.move),
             guard=self.task(equation.guard),
         )
 
@@ -134,6 +144,8 @@ class System:
 def general_stepper(system: System) -> Stepper:
     """The stepper that serves any equation, over any number type."""
     flow, field, lanes = system.flow, system.field, system.lanes
+    if flow.equation.stepper:
+        return flow.equation.stepper(system)
     if flow.discrete:
         return iteration(field, lanes)
     tableau = tableaus.kutta() if flow.equation.kinked else tableaus.dormand_prince()

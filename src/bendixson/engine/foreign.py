@@ -44,6 +44,12 @@ def _row_length(_: Any, pointer: Any) -> Any:
     return types.int64(pointer), lambda *_: ir.IntType(64)(doubles)
 
 
+@intrinsic
+def has_tangent(_: Any, pointer: Any) -> Any:
+    """1 if the numbers behind a pointer are dual, or else 0. Their tangents lie half a row on."""
+    return types.int64(pointer), lambda *_: ir.IntType(64)(int(pointer.dtype.dual))
+
+
 @inline
 def in_each_lane(address: int, first: Pointer, second: Pointer, third: Pointer, count: int) -> None:
     """Call a `foreign` function on each lane of three runs of numbers. It does not see their tangents."""

@@ -77,6 +77,20 @@ def positive(value: Any, what: str) -> float:
     return float(value)
 
 
+def not_negative(value: Any, what: str) -> float:
+    """`value` as a float, which must be finite and at least 0."""
+    if not _is_finite(value) or value < 0:
+        raise InputError(f"{what} must be a finite number of at least 0, not {reprlib.repr(value)}.")
+    return float(value)
+
+
+def either(value: Any, what: str) -> bool:
+    """`value`, which must be True or False."""
+    if not isinstance(value, bool | np.bool_):
+        raise InputError(f"{what} must be True or False, not {reprlib.repr(value)}.")
+    return bool(value)
+
+
 def whole(value: Any, what: str, least: int = 1) -> int:
     """`value` as an integer, which must be at least `least`."""
     number = isinstance(value, numbers.Real) and not isinstance(value, bool)

@@ -9,42 +9,26 @@ from bendixson.dynamics import regularizers
 from bendixson.dynamics.deterministic import Deterministic
 from bendixson.dynamics.equations import Equation, Player
 from bendixson.dynamics.flows import System
-from bendixson.dynamics.regularizers import Entropy, Regularizer, Separable, leading
+from bendixson.dynamics.regularizers import Entropy, Regularizer, Separable
+from bendixson.dynamics.rules.scores import as_gaps, gaps_to_leader, stop_short_of_switches
 from bendixson.dynamics.taylor import suits, taylor
 from bendixson.engine.driver import Stepper
-from bendixson.engine.numbers import primal, where
 from bendixson.engine.structs import inline
-from bendixson.model.arrays import Floats, by_action, by_player
+from bendixson.model.arrays import Floats
 from bendixson.model.errors import InputError, positive
 from bendixson.model.game import Game
-
-_FELT = 20.0
-"""A gap in scores that is wide enough to hide an action from the error control."""
-
-
-@inline
-def gaps_to_leader(me: Player) -> None:
-    """Scores reach 1e12 and more, so only their gaps to the leader keep the precision that matters."""
-    best = leading(me.state, me.actions)
-    for a in range(me.actions):
-        me.state[a] -= best
-
-
-@inline
-def _stop_short_of_switches(me: Player) -> None:
-    """The field looks constant until a wide gap closes, so no step may close it at once."""
-    lead = 0.0 * primal(me.v[0]) - 1e300
-    for a in range(me.actions):
-        lead = max(lead, where(me.state[a] < 0.0, -1e300, primal(me.v[a])))
-    for a in range(me.actions):
-        gap, closing = -primal(me.state[a]), me.parameters[2] * (primal(me.v[a]) - lead)
-        me.reach[0] = min(me.reach[0], max(max(gap - _FELT, 0.5 * gap), 2.0) / max(closing, 1e-300))
 
 
 @inline
 def _add_payoffs(me: Player) -> None:
     for a in range(me.actions):
         me.out[a] = me.parameters[2] * me.v[a]
+
+
+@inline
+def _limit_step(me: Player) -> None:
+    _add_payoffs(me)
+    stop_short_of_switches(me)
 
 
 @dataclass(frozen=True)
@@ -96,7 +80,7 @@ class FoReL(Deterministic):
         )
         parameters = np.column_stack(np.broadcast_arrays(*families.T, _for_players(self.rate, game, "rates")))
         choose = regularizers.softmax if self.entropic else regularizers.choose
-        return Equation(_add_payoffs, parameters, choose, gaps_to_leader, _stop_short_of_switches)
+        return Equation(_add_payoffs, parameters, choose, gaps_to_leader, _limit_step)
 
     def states(self, game: Game, starts: Floats) -> Floats:
         listed = _for_players(self.regularizer, game, "regularizers")
@@ -104,8 +88,7 @@ class FoReL(Deterministic):
             scores = listed[0].scores(starts)
         else:
             scores = np.hstack([each.scores(x) for each, x in zip(listed, game.split(starts))])
-        scores -= by_action(by_player(np.maximum, scores, game.offsets), game.offsets)
-        return scores
+        return as_gaps(game, scores)
 
     def speed(self, game: Game, scale: float) -> float:
         return scale * max(_listed(self.rate))
