@@ -19,7 +19,9 @@ def test_it_agrees_with_small_steps_in_which_sliding_is_chatter(sample):
     for _ in range(steps):
         target = np.hstack([np.eye(v.shape[1])[v.argmax(axis=1)] for v in game.split(game.action_payoffs(x))])
         x -= math.expm1(-1 / steps) * (target - x)
-    assert_allclose(run.final, x, atol=5e-3)
+    errors = abs(run.final - x).max(axis=1)
+    assert np.median(errors) < 3 / steps
+    assert errors.max() < steps**-0.5  # Small steps circle a spiral's centre at about this distance.
 
 
 def test_lanes_do_not_affect_each_other():
