@@ -61,3 +61,9 @@ from .ensembles.basins import basins as basins
 from .ensembles.grouping import Family as Family
 from .ensembles.slices import Grid as Grid
 from .ensembles.starts import Sobol as Sobol
+from .limits.floquet import Floquet as Floquet
+from .limits.floquet import floquet as floquet
+from .limits.lyapunov import Spectrum as Spectrum
+from .limits.lyapunov import lyapunov as lyapunov
+from .limits.poincare import Section as Section
+from .limits.poincare import poincare as poincare

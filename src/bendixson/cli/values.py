@@ -50,6 +50,12 @@ def _starts(text: str) -> Any:
     return int(count) if count.is_integer() else rows(text)
 
 
+def axis_of(text: str) -> Any:
+    """A player, or from `PLAYER:ACTION` a pair."""
+    words = [word.strip() for word in text.rsplit(":", 1)]
+    return words if len(words) == 2 else words[0]
+
+
 def _is_json(text: str) -> bool:
     return text.lstrip().startswith(("[", "{")) or text.lower().endswith(".json")
 

@@ -8,7 +8,8 @@ import numpy as np
 
 from bendixson.ensembles.starts import Starts
 from bendixson.model.arrays import Bools, Floats, Ints, by_action
-from bendixson.model.errors import InputError, quoted, suggestion, whole
+from bendixson.model.axes import place_of, title_of
+from bendixson.model.errors import InputError, whole
 from bendixson.model.game import Game
 
 MOST_POINTS = 10_000
@@ -35,7 +36,7 @@ class Grid:
         counts = np.diff(game.offsets)
         usual = 0, int(game.offsets[1]) if game.count > 1 else 1
         axes = self.horizontal, self.vertical
-        first, second = (place if axis is None else _place(game, axis) for axis, place in zip(axes, usual))
+        first, second = (place if axis is None else place_of(game, axis) for axis, place in zip(axes, usual))
         players = np.searchsorted(game.offsets, [first, second], side="right") - 1
         one_player = bool(players[0] == players[1])
         if first == second or second >= game.size or counts[players].min() < 2 + one_player:
@@ -45,32 +46,10 @@ class Grid:
             )
         centre = by_action(1 / counts, game.offsets)
         through = centre if self.through is None else game.profile(self.through, "The grid's through")
-        titles = [
-            f"{game.names[player]}: {game.actions_of(player)[place - game.offsets[player]]}"
-            for player, place in zip(players, (first, second))
-        ]
+        titles = title_of(game, first), title_of(game, second)
         count = points * (points - 1) // 2 if one_player else points**2
         ticks = (np.arange(points) + 0.5) / points
-        return Slice((first, second), (titles[0], titles[1]), ticks, through, one_player, count)
-
-
-def _place(game: Game, axis: Any) -> int:
-    """The place in a flat profile of a player's first action, or of a pair (player, action)."""
-    names = {str(name): player for player, name in enumerate(game.names)}
-    is_pair = isinstance(axis, tuple | list) and len(axis) == 2 and str(axis) not in names
-    name, action = axis if is_pair else (axis, 0)
-    if str(name) not in names:
-        raise InputError(f"The grid's axis {quoted(name)} is not a player.{suggestion(name, names)}")
-    player = names[str(name)]
-    actions = game.actions_of(player)
-    known = {
-        str(each): index for listed in (range(len(actions)), actions) for index, each in enumerate(listed)
-    }
-    if is_pair and str(action) not in known:
-        raise InputError(
-            f"Player {quoted(name)} has no action {quoted(action)}.{suggestion(action, actions)}"
-        )
-    return int(game.offsets[player]) + (known[str(action)] if is_pair else 0)
+        return Slice((first, second), titles, ticks, through, one_player, count)
 
 
 @dataclass(frozen=True, eq=False)

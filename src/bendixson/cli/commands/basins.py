@@ -38,7 +38,9 @@ def basins(
 
 
 def _axes(text: str | None) -> list[Any]:
-    axes = [[word.strip() for word in axis.rsplit(":", 1)] for axis in text.split(",")] if text else []
+    from bendixson.cli.values import axis_of
+
+    axes = [axis_of(axis) for axis in text.split(",")] if text else []
     if len(axes) not in (0, 2):
         raise bx.InputError("--axes takes two players or actions, such as A,B or A:rock,A:paper.")
-    return [axis if len(axis) == 2 else axis[0] for axis in axes]
+    return axes

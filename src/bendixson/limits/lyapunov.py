@@ -1,0 +1,172 @@
+"""`lyapunov`: how fast nearby orbits part."""
+
+import math
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from bendixson.dynamics.defaults import rule_for, start_of
+from bendixson.dynamics.deterministic import Deterministic
+from bendixson.dynamics.flows import Flow
+from bendixson.dynamics.rule import Rule
+from bendixson.engine.progress import Progress, reporting
+from bendixson.engine.threads import thread_count
+from bendixson.limits.tangents import Growth, basis, differentiable, dimension, growth
+from bendixson.model.arrays import Floats, by_action
+from bendixson.model.errors import InputError, positive, whole
+from bendixson.model.game import Game
+from bendixson.model.results import Result
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+WHOLE_UP_TO = 16
+"""The dimension up to which the default is the whole spectrum."""
+_TRANSIENT, _BLOCKS, _PER_BATCH = 16, 128, 8
+"""Blocks of time that are left out, that are measured, and that make one batch for the error."""
+_ALL_BLOCKS = _TRANSIENT + _BLOCKS
+_TRIAL, _PRECISE = 4e3, 3e-3
+"""The units of time in a first run, and the relative error with which no longer one follows."""
+_WORK, _SHORTEST, _LONGEST = 2e8, 288.0, 1e5
+"""By default a run lasts as many units of time as `_WORK` multiplications allow, within these bounds."""
+_FINER = 3.0
+"""A flow that claims to be faster takes shorter steps at rest, where only the tangents move."""
+_MOST_NUMBERS = 50_000_000
+_CLEAR = 3.0
+"""Errors by which an exponent must differ from 0 to have a sign."""
+_SHOWN = 16
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Spectrum(Result):
+    """Lyapunov exponents per unit of time or per round, largest first."""
+
+    game: Game = field(repr=False)
+    rule: Rule
+    exponents: Floats
+    """Minus infinity, which JSON shows as null, belongs to a direction that a wall wipes out."""
+    errors: Floats
+    space: str
+    """What the distance between orbits is measured in: "scores" or "probabilities"."""
+    dimension: int
+    """How many exponents the whole spectrum has."""
+    times: Floats
+    history: Floats
+    """The estimates up to each of `times`: shape (times, exponents)."""
+    start: Floats
+
+    def summary(self) -> str:
+        count = len(self.exponents)
+        which = "The" if count == self.dimension else f"The largest {count} of {self.dimension:,}"
+        unit = "round" if self.rule.discrete else "unit of time"
+        lines = [
+            f"{which} Lyapunov exponents under {self.rule}, in {self.space}, per {unit}, to t = {self.times[-1]:.3g}:"
+        ]
+        for exponent, error in zip(self.exponents[:_SHOWN], self.errors):
+            lines.append(
+                f"  {exponent: .4g} ± {error:.1g}" if np.isfinite(exponent) else "  -inf (collapses)"
+            )
+        if count > _SHOWN:
+            lines.append(f"  and {count - _SHOWN:,} more")
+        if self.exponents[0] > _CLEAR * self.errors[0]:
+            lines.append("The largest is positive: nearby orbits part exponentially.")
+        elif self.exponents[0] < -_CLEAR * self.errors[0]:
+            lines.append("The largest is negative: nearby orbits converge.")
+        else:
+            lines.append("The largest cannot be told from 0.")
+        return "\n".join(lines)
+
+    def to_pandas(self) -> "pd.DataFrame":
+        """A row for each exponent."""
+        import pandas as pd
+
+        return pd.DataFrame({"exponent": self.exponents, "error": self.errors})
+
+
+def space_of(game: Game, rule: Deterministic) -> str:
+    """Whether the rule's state is made of scores or of probabilities."""
+    centre = by_action(1 / np.diff(game.offsets), game.offsets)
+    return "probabilities" if np.isclose(rule.states(game, centre[None])[0, 0], centre[0]) else "scores"
+
+
+def lyapunov(
+    game: Game,
+    rule: Rule | None = None,
+    *,
+    start: Any = None,
+    count: int | str | None = None,
+    until: float | None = None,
+    seed: int = 0,
+    threads: int | None = None,
+    progress: Progress = None,
+) -> Spectrum:
+    """The largest Lyapunov exponents of one orbit, from its tangent equations.
+
+    Args:
+        count: How many, or "all". By default all if there are at most 16, and else the largest.
+        until: The length of the run. Its first ninth is left out as a transient.
+    """
+    rule = differentiable(rule_for(game, rule), "Lyapunov exponents")
+    x, flow = start_of(game, start, seed), rule.flow(game)
+    states = rule.states(game, x[None])
+    free = dimension(flow, states[0])
+    width = _width(count, free, flow.rows)
+    vectors, lengths = basis(flow, states[0], width), _block_lengths(flow, until, width)
+    fine = flow if flow.discrete else flow._replace(speed=_FINER * flow.speed)
+    for length in lengths:
+        with reporting(
+            progress if length == lengths[-1] else None, _ALL_BLOCKS, "Following tangents"
+        ) as report:
+            rates = (
+                _rates(growth(fine, states, vectors, length, _ALL_BLOCKS, thread_count(threads), report))
+                / length
+            )
+        history, errors = rates.cumsum(axis=0) / np.arange(1, _BLOCKS + 1)[:, None], _errors(rates, length)
+        if (errors <= _PRECISE * abs(history[-1])).all():
+            break
+    times = length * np.arange(_TRANSIENT + 1, _ALL_BLOCKS + 1)
+    return Spectrum(game, rule, history[-1].copy(), errors, space_of(game, rule), free, times, history, x)
+
+
+def _rates(grown: Growth) -> Floats:
+    """The growth in each block after the transient, for the fastest vector first."""
+    if np.isnan(grown.logs).any() or np.isnan(grown.states).any():
+        raise InputError("The rule's equation is not finite along this orbit. Check the rule's parameters.")
+    logs = grown.logs[0, _TRANSIENT:]
+    return logs[:, np.argsort(-logs.mean(axis=0), kind="stable")]
+
+
+def _width(count: Any, free: int, rows: int) -> int:
+    if not free:
+        raise InputError("No player can move from this start, so it has no exponents. Give a mixed start.")
+    if count is None:
+        return free if free <= WHOLE_UP_TO else 1
+    width = free if count == "all" else whole(count, 'count, unless it is "all",')
+    if width > free:
+        raise InputError(f"count is {width}, but this orbit has only {free} exponents. Ask for fewer.")
+    if width * rows > _MOST_NUMBERS and width > 1:
+        raise InputError(
+            f"{width:,} tangent vectors of {rows:,} numbers do not fit in memory. Ask for fewer."
+        )
+    return width
+
+
+def _block_lengths(flow: Flow, until: Any, width: int) -> list[float]:
+    """By default a short run comes first, since it suffices where the orbit comes to rest."""
+    if until is None:
+        units = float(np.clip(_WORK / (flow.work * width), _SHORTEST, _LONGEST))
+        runs = [_TRIAL, units] if units > 4 * _TRIAL else [units]
+        ends = [run / (1 if flow.discrete else flow.speed) for run in runs]
+    else:
+        ends = [positive(until, "until")]
+    return [math.ceil(end / _ALL_BLOCKS) if flow.discrete else end / _ALL_BLOCKS for end in ends]
+
+
+def _errors(rates: Floats, length: float) -> Floats:
+    """The scatter of batch means, the drift between the halves, and the run's resolution, in quadrature."""
+    finite = np.isfinite(rates).all(axis=0)
+    batches = np.where(finite, rates, 0.0).reshape(-1, _PER_BATCH, rates.shape[1]).mean(axis=1)
+    scatter = batches.std(axis=0, ddof=1) / np.sqrt(len(batches))
+    drift = batches.mean(axis=0) - batches[len(batches) // 2 :].mean(axis=0)
+    return finite * np.sqrt(scatter**2 + drift**2 + (length * _BLOCKS) ** -2.0)

@@ -1,0 +1,37 @@
+"""One probability of a profile, as users name it: a player, for its first action, or (player, action)."""
+
+from typing import Any
+
+import numpy as np
+
+from bendixson.model.errors import InputError, quoted, suggestion
+from bendixson.model.game import Game
+
+
+def place_of(game: Game, axis: Any) -> int:
+    """The probability's place in a flat profile. An action is given by its name or its index."""
+    names = {str(name): player for player, name in enumerate(game.names)}
+    is_pair = isinstance(axis, tuple | list) and len(axis) == 2 and str(axis) not in names
+    name = axis[0] if is_pair else axis
+    if str(name) not in names:
+        raise InputError(f"{quoted(name)} is not a player.{suggestion(name, names)}")
+    player = names[str(name)]
+    return int(game.offsets[player]) + (index_of(game, player, axis[1]) if is_pair else 0)
+
+
+def index_of(game: Game, player: int, action: Any) -> int:
+    """The index among a player's actions of one that is given by its name or its index."""
+    actions = game.actions_of(player)
+    known = {
+        str(each): index for listed in (range(len(actions)), actions) for index, each in enumerate(listed)
+    }
+    if str(action) not in known:
+        raise InputError(
+            f"Player {quoted(game.names[player])} has no action {quoted(action)}.{suggestion(action, actions)}"
+        )
+    return known[str(action)]
+
+
+def title_of(game: Game, place: int) -> str:
+    player = int(np.searchsorted(game.offsets, place, side="right")) - 1
+    return f"{game.names[player]}: {game.actions_of(player)[place - game.offsets[player]]}"
