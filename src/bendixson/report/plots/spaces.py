@@ -69,14 +69,14 @@ class Space:
 def space(game: Game, ax: Axes, coordinates: Any = None) -> Space:
     """Draw the game's shape, or a square or cube of the chosen `coordinates`."""
     if coordinates is not None:
-        return _box(game, ax, _chosen(game, coordinates))
+        return box(game, ax, _chosen(game, coordinates))
     if dimension(game) == 0:
         raise InputError("No player has a choice, so the game has one profile and nothing to draw.")
     counts = np.diff(game.offsets)
     if dimension(game) > 3 or counts.max() == 2:
         places = places_within(counts)
         free = np.flatnonzero(places < np.repeat(counts - 1, counts))
-        return _box(game, ax, np.sort(free[np.argsort(places[free], kind="stable")[:3]]))
+        return box(game, ax, np.sort(free[np.argsort(places[free], kind="stable")[:3]]))
     choosers = np.flatnonzero(counts > 1)
     return _simplices(game, ax, choosers[np.argsort(-counts[choosers])])
 
@@ -116,7 +116,7 @@ def _seen(ax: Axes, points: Floats, turn: float) -> Floats:
     return points @ np.transpose([right, up])
 
 
-def _box(game: Game, ax: Axes, columns: Ints) -> Space:
+def box(game: Game, ax: Axes, columns: Ints) -> Space:
     labels = [column_label(game, column) for column in columns]
     if len(columns) == 3 and ax.name != "3d":
         _cube(ax, labels)

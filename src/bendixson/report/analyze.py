@@ -1,0 +1,100 @@
+"""`analyze`: every verb that applies, with an effort that fits the game."""
+
+from typing import Any
+
+import numpy as np
+
+from bendixson.dynamics.defaults import rule_for
+from bendixson.dynamics.rule import Rule
+from bendixson.engine.progress import Progress
+from bendixson.engine.threads import thread_count
+from bendixson.ensembles.basins import basins
+from bendixson.limits.classify import classify
+from bendixson.limits.limit_set import LimitSet
+from bendixson.model.errors import positive, whole
+from bendixson.model.game import Game
+from bendixson.model.kinds import Kind
+from bendixson.report import verdict
+from bendixson.report.page import version
+from bendixson.report.report import Report
+from bendixson.theory.equilibria.nash import nash
+from bendixson.theory.predict import predict
+from bendixson.theory.welfare import welfare
+
+SEARCH_SECONDS = 2.0
+"""At a budget of 1, for the Nash equilibria, and again for each welfare figure that needs a search."""
+MOST_STARTS, FEWEST_STARTS = 1000, 16
+STARTS_TIMES_SIZE = 20_000
+"""At a budget of 1, the starts times the actions in all, if orbits settle quickly."""
+SLOWER = 25
+"""How many times fewer starts are taken of a stochastic rule, or if the first orbit wanders."""
+HUGE, HUGE_BUDGET = 50_000, 0.25
+"""Beyond this many actions in all, the one orbit gets this share of `classify`'s usual work."""
+
+
+def analyze(
+    game: Game,
+    rule: Rule | None = None,
+    *,
+    start: Any = None,
+    starts: int | None = None,
+    seed: int = 0,
+    budget: float = 1.0,
+    threads: int | None = None,
+    progress: Progress = None,
+) -> Report:
+    """Say where learning ends up: certificates, equilibria, one orbit, basins and welfare.
+
+    Args:
+        start: Where the one orbit begins. By default it is drawn at random.
+        starts: How many random starts the basins get. By default it fits the game; 0 skips them.
+        budget: Multiplies the effort.
+    """
+    rule, seed, budget = rule_for(game, rule), whole(seed, "seed", 0), positive(budget, "budget")
+    count, threads = None if starts is None else whole(starts, "starts", 0), thread_count(threads)
+    limit = classify(game, rule, start=start, seed=seed, budget=budget * (HUGE_BUDGET if game.size > HUGE else 1))
+    prediction, skipped = predict(game, rule), {}
+    equilibria = nash(game, budget=SEARCH_SECONDS * budget, seed=seed)
+    figures = welfare(game, equilibria=equilibria, budget=SEARCH_SECONDS * budget)
+    if many := _affordable_starts(limit, budget) if count is None else count:
+        shares = basins(game, rule, starts=many, seed=seed, budget=budget, threads=threads, progress=progress)
+    else:
+        shares, skipped["basins"] = None, "starts is 0" if count == 0 else _TOO_SLOW
+    given = start is not None
+    options = {"start": limit.start if given else None, "starts": count, "seed": seed, "budget": budget}
+    return Report(
+        game,
+        game.summary(),
+        rule,
+        tuple(verdict.proved(prediction, equilibria, limit, given)),
+        tuple(verdict.observed(shares, limit, given)),
+        prediction,
+        limit,
+        shares,
+        equilibria,
+        figures.minimax,
+        figures,
+        skipped,
+        version(),
+        seed,
+        _call(rule, options),
+    )
+
+
+_TOO_SLOW = "each orbit of this game takes too long; set starts to ask for them anyway"
+
+
+def _affordable_starts(limit: LimitSet, budget: float) -> int:
+    wanders = limit.kind in (Kind.TORUS, Kind.CHAOTIC, Kind.UNDECIDED)
+    count = budget * min(MOST_STARTS, STARTS_TIMES_SIZE / limit.game.size)
+    count /= SLOWER if wanders or limit.rule.stochastic else 1
+    return int(float(f"{count:.1g}")) if count >= FEWEST_STARTS else 0
+
+
+def _call(rule: Rule, options: dict[str, Any]) -> str:
+    def spelled(value: Any) -> str:
+        return str(value.tolist()) if np.size(value) <= 100 and isinstance(value, np.ndarray) else (
+            "start" if isinstance(value, np.ndarray) else str(value))
+
+    listed = ", ".join(f"{name}={spelled(value)}" for name, value in options.items() if value is not None)
+    return f"analyze(game, {rule}, {listed})"

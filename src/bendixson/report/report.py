@@ -1,0 +1,68 @@
+"""The result of `analyze`."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from bendixson.dynamics.rule import Rule
+from bendixson.ensembles.basins import Basins
+from bendixson.limits.limit_set import LimitSet
+from bendixson.model.arrays import Floats
+from bendixson.model.game import Game
+from bendixson.report.page import Document, Page
+from bendixson.theory.equilibria.results import Equilibria
+from bendixson.theory.prediction import Prediction
+from bendixson.theory.welfare import Welfare
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Report(Document):
+    """Where learning ends up in one game. A part that is None has its reason in `skipped`."""
+
+    game: Game = field(repr=False)
+    description: str
+    """The game in a few sentences."""
+    rule: Rule
+    proved: tuple[str, ...]
+    """The sentences of the verdict that rest on theorems."""
+    observed: tuple[str, ...]
+    """Those that rest on computed orbits."""
+    prediction: Prediction
+    limit: LimitSet
+    """Of one start: the given one, or a random one."""
+    basins: Basins | None
+    equilibria: Equilibria | None
+    minimax: Floats | None
+    welfare: Welfare | None
+    skipped: Mapping[str, str]
+    version: str
+    seed: int
+    command: str
+    """The command or call that repeats the analysis."""
+
+    @property
+    def findings(self) -> dict[str, tuple[str, ...]]:
+        return {"Proved": self.proved, "Observed": self.observed}
+
+    def summary(self) -> str:
+        verdict = [_listed(f"{title}:", sentences) for title, sentences in self.findings.items()]
+        certificates = [f"{c.name}: {c.claim}" for c in self.prediction.certificates]
+        parts = [part.summary() for part in (self.equilibria, self.basins, self.limit, self.welfare) if part is not None]
+        skipped = [f"{name}: {reason}." for name, reason in self.skipped.items()]
+        blocks = [f"{self.description} Rule: {self.rule}.", *verdict, _listed("Certificates:", certificates)]
+        return "\n\n".join(filter(None, [*blocks, *parts, _listed("Skipped:", skipped)]))
+
+    def page(self) -> Page:
+        from bendixson.report.sections import sections
+
+        record = {
+            "Version": f"bendixson {self.version}",
+            "Rule": str(self.rule),
+            "Seed": str(self.seed),
+            "To repeat": self.command,
+        }
+        subtitle = f"{self.description} Rule: {self.rule}."
+        return Page("Where learning ends up", subtitle, self.findings, sections(self), record)
+
+
+def _listed(title: str, lines: tuple[str, ...] | list[str]) -> str:
+    return "\n  ".join([title, *lines]) if lines else ""

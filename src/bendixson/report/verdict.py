@@ -1,0 +1,90 @@
+"""The first sentences of a report, with what is proved kept apart from what is observed."""
+
+from collections.abc import Iterator, Sequence
+
+from bendixson.ensembles import wording
+from bendixson.ensembles.basins import Basins
+from bendixson.limits.limit_set import LimitSet
+from bendixson.model.kinds import Kind
+from bendixson.theory.equilibria.results import Equilibria
+from bendixson.theory.prediction import Prediction
+
+NAMED_LIMITS = 3
+"""With more limit sets than this, the verdict counts them by kind."""
+_NOUNS = {
+    Kind.EQUILIBRIUM: "an equilibrium",
+    Kind.PERIODIC: "a periodic orbit",
+    Kind.HETEROCLINIC: "a heteroclinic cycle",
+    Kind.TORUS: "a torus",
+    Kind.CHAOTIC: "chaos",
+}
+
+
+def proved(prediction: Prediction, equilibria: Equilibria | None, limit: LimitSet, given: bool) -> Iterator[str]:
+    possible = [noun for kind, noun in _NOUNS.items() if kind in prediction.possible]
+    excluded = [noun for kind, noun in _NOUNS.items() if kind not in prediction.possible]
+    if not excluded:
+        yield "No theorem excludes any kind of long-run behaviour."
+    elif len(possible) == 1:
+        yield f"From every interior start, learning ends in {possible[0]}."
+    else:
+        yield f"From an interior start, learning ends in {_either(possible)}, and never in {_either(excluded)}."
+    yield from (f"This rests on the {c.name} theorem. {c.gap}" for c in prediction.certificates if c.gap)
+    if bounds := [c.bound for c in prediction.certificates if c.bound is not None and c.players is None]:
+        yield f"In the long run, the mean welfare is at least {max(bounds) + 0.0:.6g}."
+    if equilibria is not None and equilibria.isolated:
+        count = len(equilibria)
+        yield f"The game has exactly {f'{count:,} Nash equilibria' if count > 1 else 'one Nash equilibrium'}."
+    if limit.proved and given:
+        yield _of_one_start(limit, given)
+
+
+def observed(basins: Basins | None, limit: LimitSet, given: bool) -> Iterator[str]:
+    if basins is not None:
+        yield from _of_many_starts(basins)
+    if basins is None or given:
+        yield limit.evidence if limit.proved and given else _of_one_start(limit, given)
+
+
+def _either(nouns: Sequence[str], word: str = "or") -> str:
+    return f" {word} ".join(filter(None, [", ".join(nouns[:-1]), nouns[-1]]))
+
+
+def _of_one_start(limit: LimitSet, given: bool) -> str:
+    verdict = limit.verdict()
+    return f"From {'the given' if given else 'one random'} start, {verdict[0].lower()}{verdict[1:]}"
+
+
+def _of_many_starts(basins: Basins) -> Iterator[str]:
+    count = len(basins.labels)
+    decided = [place for place, limit in enumerate(basins.limits) if limit.kind != Kind.UNDECIDED]
+    if len(decided) <= NAMED_LIMITS:
+        ends = [(int(basins.counts[place]), _named(basins, place)) for place in decided]
+    else:
+        ends = list(_by_kind(basins))
+    if len(ends) == 1 and ends[0][0] == count:
+        yield f"All {count:,} random starts end in {ends[0][1]}."
+    elif ends:
+        shares = [f"{starts:,} {'in' if place else 'end in'} {name}" for place, (starts, name) in enumerate(ends)]
+        yield f"Of {count:,} random starts, {_either(shares, 'and')}."
+    if undecided := count - sum(starts for starts, _ in ends):
+        yield f"For {undecided:,} of {count:,} random starts it is undecided where they end up."
+    if basins.welfare is not None:
+        low, high = (f"{value + 0.0:.4g}" for value in basins.welfare)
+        welfare = f"is {low}" if low == high else f"swings between {low} and {high}"
+        yield f"Averaged over time and over the {'decided ' * bool(undecided)}starts, the welfare {welfare}."
+
+
+def _named(basins: Basins, place: int) -> str:
+    limit, family = basins.limits[place], basins.families[place]
+    name, comma, figures = wording.phrase(limit, family).partition(", ")
+    if limit.kind == Kind.EQUILIBRIUM:
+        return f"{'a' if family else 'the'} {name}{comma}{figures}"
+    return f"{'' if name == 'chaos' else 'a '}{name}{f' ({figures})' if figures else ''}"
+
+
+def _by_kind(basins: Basins) -> Iterator[tuple[int, str]]:
+    for kind, noun in _NOUNS.items():
+        if places := [place for place, limit in enumerate(basins.limits) if limit.kind == kind]:
+            several = f" ({len(places):,} different ones)" if len(places) > 1 else ""
+            yield int(basins.counts[places].sum()), noun + several * (kind != Kind.CHAOTIC)
