@@ -2,6 +2,7 @@
 
 import importlib
 import inspect
+import shlex
 from collections.abc import Callable, Sequence
 from typing import Annotated, Any
 
@@ -10,6 +11,7 @@ from typer.core import TyperCommand
 
 from bendixson.cli import options, terminal
 from bendixson.cli.commands import COMMANDS
+from bendixson.model.version import VERSION
 
 
 class _GameCommand(TyperCommand):
@@ -27,6 +29,7 @@ class _GameCommand(TyperCommand):
             else:
                 kept.append(word)
         ctx.meta["parameters"], ctx.meta["known"] = parameters, known
+        ctx.meta["typed"] = f"{ctx.command_path} {shlex.join(args)}"
         return super().parse_args(ctx, kept)
 
 
@@ -63,10 +66,13 @@ def _register(app: typer.Typer, name: str) -> None:
     function = getattr(importlib.import_module(f"bendixson.cli.commands.{name}"), name)
     own = dict(inspect.signature(function).parameters)
     subject = next((key for key in ("game", "source") if own.pop(key, None)), None)
+    wants_typed = own.pop("typed", None)
     inputs = dict(inspect.signature(_input).parameters) if subject else {}
     outputs = {key: p for key, p in inspect.signature(_output).parameters.items() if key not in own}
 
     def command(**values: Any) -> None:
+        if wants_typed:
+            values["typed"] = values["context"].meta["typed"]
         source = _input(**{key: values.pop(key) for key in inputs}) if subject else None
         _perform(function, subject, source, {key: values.pop(key) for key in outputs}, values)
 
@@ -104,9 +110,7 @@ def _perform(
 
 def _version(wanted: bool) -> None:
     if wanted:
-        from importlib.metadata import version
-
-        terminal.say(f"bendixson {version('bendixson')}")
+        terminal.say(f"bendixson {VERSION}")
         raise typer.Exit
 
 

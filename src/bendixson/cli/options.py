@@ -49,7 +49,10 @@ Threads = Annotated[int | None, Option(help="The number of threads. By default, 
 
 Json = Annotated[bool, Option("--json", help="Print the result as JSON, and nothing else.")]
 Out = Annotated[
-    Path | None, Option(metavar="FILE", help="Write the result by suffix: .json, .csv, .png, .svg, .pdf.")
+    Path | None,
+    Option(
+        metavar="FILE", help="Write the result by suffix: .json, .csv, .png, .svg, .pdf; a report as .html."
+    ),
 ]
 
 GameName = Annotated[str, Argument(metavar="GAME", help="A file, or the name of a built-in game.")]

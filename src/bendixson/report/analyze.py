@@ -2,8 +2,6 @@
 
 from typing import Any
 
-import numpy as np
-
 from bendixson.dynamics.defaults import rule_for
 from bendixson.dynamics.rule import Rule
 from bendixson.engine.progress import Progress
@@ -11,11 +9,12 @@ from bendixson.engine.threads import thread_count
 from bendixson.ensembles.basins import basins
 from bendixson.limits.classify import classify
 from bendixson.limits.limit_set import LimitSet
+from bendixson.model.arrays import Floats
 from bendixson.model.errors import positive, whole
 from bendixson.model.game import Game
 from bendixson.model.kinds import Kind
+from bendixson.model.version import VERSION
 from bendixson.report import verdict
-from bendixson.report.page import version
 from bendixson.report.report import Report
 from bendixson.theory.equilibria.nash import nash
 from bendixson.theory.predict import predict
@@ -30,6 +29,9 @@ SLOWER = 25
 """How many times fewer starts are taken of a stochastic rule, or if the first orbit wanders."""
 HUGE, HUGE_BUDGET = 50_000, 0.25
 """Beyond this many actions in all, the one orbit gets this share of `classify`'s usual work."""
+SPELLED_OUT = 100
+"""The longest start that the record of a call lists."""
+_TOO_SLOW = "each orbit of this game takes too long; set starts to ask for them anyway"
 
 
 def analyze(
@@ -52,7 +54,9 @@ def analyze(
     """
     rule, seed, budget = rule_for(game, rule), whole(seed, "seed", 0), positive(budget, "budget")
     count, threads = None if starts is None else whole(starts, "starts", 0), thread_count(threads)
-    limit = classify(game, rule, start=start, seed=seed, budget=budget * (HUGE_BUDGET if game.size > HUGE else 1))
+    limit = classify(
+        game, rule, start=start, seed=seed, budget=budget * (HUGE_BUDGET if game.size > HUGE else 1)
+    )
     prediction, skipped = predict(game, rule), {}
     equilibria = nash(game, budget=SEARCH_SECONDS * budget, seed=seed)
     figures = welfare(game, equilibria=equilibria, budget=SEARCH_SECONDS * budget)
@@ -61,7 +65,6 @@ def analyze(
     else:
         shares, skipped["basins"] = None, "starts is 0" if count == 0 else _TOO_SLOW
     given = start is not None
-    options = {"start": limit.start if given else None, "starts": count, "seed": seed, "budget": budget}
     return Report(
         game,
         game.summary(),
@@ -75,13 +78,10 @@ def analyze(
         figures.minimax,
         figures,
         skipped,
-        version(),
+        VERSION,
         seed,
-        _call(rule, options),
+        _call(rule, limit.start if given else None, starts=count, seed=seed, budget=budget),
     )
-
-
-_TOO_SLOW = "each orbit of this game takes too long; set starts to ask for them anyway"
 
 
 def _affordable_starts(limit: LimitSet, budget: float) -> int:
@@ -91,10 +91,8 @@ def _affordable_starts(limit: LimitSet, budget: float) -> int:
     return int(float(f"{count:.1g}")) if count >= FEWEST_STARTS else 0
 
 
-def _call(rule: Rule, options: dict[str, Any]) -> str:
-    def spelled(value: Any) -> str:
-        return str(value.tolist()) if np.size(value) <= 100 and isinstance(value, np.ndarray) else (
-            "start" if isinstance(value, np.ndarray) else str(value))
-
-    listed = ", ".join(f"{name}={spelled(value)}" for name, value in options.items() if value is not None)
+def _call(rule: Rule, start: Floats | None, **options: Any) -> str:
+    if start is not None:
+        options["start"] = start.tolist() if len(start) <= SPELLED_OUT else "report.limit.start"
+    listed = ", ".join(f"{name}={value}" for name, value in options.items() if value is not None)
     return f"analyze(game, {rule}, {listed})"

@@ -6,7 +6,7 @@ import json
 import os
 import warnings
 from collections.abc import Callable, Mapping, Sequence
-from importlib import metadata, resources
+from importlib import resources
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -72,10 +72,6 @@ class Document(Result):
 
     def _repr_html_(self) -> str:
         return _rendered(self.page(), whole=False)
-
-
-def version() -> str:
-    return metadata.version("bendixson")
 
 
 def _rendered(page: Page, whole: bool) -> str:

@@ -30,9 +30,9 @@ class Report(Document):
     limit: LimitSet
     """Of one start: the given one, or a random one."""
     basins: Basins | None
-    equilibria: Equilibria | None
-    minimax: Floats | None
-    welfare: Welfare | None
+    equilibria: Equilibria
+    minimax: Floats
+    welfare: Welfare
     skipped: Mapping[str, str]
     version: str
     seed: int
@@ -43,13 +43,25 @@ class Report(Document):
     def findings(self) -> dict[str, tuple[str, ...]]:
         return {"Proved": self.proved, "Observed": self.observed}
 
+    @property
+    def _subject(self) -> str:
+        return f"{self.description} Rule: {self.rule}."
+
     def summary(self) -> str:
         verdict = [_listed(f"{title}:", sentences) for title, sentences in self.findings.items()]
         certificates = [f"{c.name}: {c.claim}" for c in self.prediction.certificates]
-        parts = [part.summary() for part in (self.equilibria, self.basins, self.limit, self.welfare) if part is not None]
         skipped = [f"{name}: {reason}." for name, reason in self.skipped.items()]
-        blocks = [f"{self.description} Rule: {self.rule}.", *verdict, _listed("Certificates:", certificates)]
-        return "\n\n".join(filter(None, [*blocks, *parts, _listed("Skipped:", skipped)]))
+        blocks = [
+            self._subject,
+            *verdict,
+            _listed("Certificates:", certificates),
+            self.equilibria.summary(),
+            self.basins.summary() if self.basins else "",
+            _listed("One start in detail:", self.limit.summary().splitlines()),
+            self.welfare.summary(),
+            _listed("Skipped:", skipped),
+        ]
+        return "\n\n".join(filter(None, blocks))
 
     def page(self) -> Page:
         from bendixson.report.sections import sections
@@ -60,8 +72,7 @@ class Report(Document):
             "Seed": str(self.seed),
             "To repeat": self.command,
         }
-        subtitle = f"{self.description} Rule: {self.rule}."
-        return Page("Where learning ends up", subtitle, self.findings, sections(self), record)
+        return Page("Where learning ends up", self._subject, self.findings, sections(self), record)
 
 
 def _listed(title: str, lines: tuple[str, ...] | list[str]) -> str:

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from bendixson.report.report import Report
 
 MOST_ROWS = 30
-MAP_POINTS = 64
+MAP_POINTS = 100
 """Along each side of a basin map."""
 
 
@@ -59,22 +59,29 @@ def _of_dynamics(report: "Report", run: Trajectory) -> Iterator[Picture]:
         caption = "The phase portrait: where learning leads from different starts."
         yield Picture(caption, lambda ax: portrait(game, report.rule, ax=ax, seed=report.seed))
     elif dimension(game) > 3:
-        yield Picture("The orbit, projected on three probabilities.", partial(orbits.of_limit, limit, run=run))
+        yield Picture(
+            "The orbit, projected on three probabilities.", partial(orbits.of_limit, limit, run=run)
+        )
     yield Picture("The strategies along the orbit.", partial(series.of_strategies, run))
     if 3 <= game.count <= graph.MOST_NAMED and not isinstance(game.store, Tensor):
-        caption = "The interaction graph. An arrow leads to each player whose gains a player's action changes."
+        caption = (
+            "The interaction graph. An arrow leads to each player whose gains a player's action changes."
+        )
         yield Picture(caption, lambda ax: graph.interaction_graph(game, ax=ax))
 
 
 def _of_welfare(report: "Report", run: Trajectory) -> Iterator[Picture]:
     if report.game.size > timing.LARGE:
         return
+    run = timing.prolonged(run)
     yield Picture(
         "The orbit's mean welfare, against the Nash equilibria and the minimax values.",
         partial(series.of_welfare, run, equilibria=report.equilibria),
     )
     if 1 < report.game.count <= series.MOST_LINES // 2:
-        yield Picture("Each player's mean payoff, against its minimax value.", partial(series.of_payoffs, run))
+        yield Picture(
+            "Each player's mean payoff, against its minimax value.", partial(series.of_payoffs, run)
+        )
 
 
 def _certificates(prediction: Prediction) -> Iterator[Section]:
@@ -83,7 +90,9 @@ def _certificates(prediction: Prediction) -> Iterator[Section]:
         scope = "" if c.players is None else f", for {len(c.players):,} of the players"
         scope += ", in the game that dominance leaves" * c.after_dominance
         rows.append((c.name, f"{c.claim} {c.gap or ''}", c.starts + scope, c.source))
-    yield Section("Certificates", [prediction.verdict()], Table(("Theorem", "Claim", "Covers", "Source"), rows))
+    yield Section(
+        "Certificates", [prediction.verdict()], Table(("Theorem", "Claim", "Covers", "Source"), rows)
+    )
     if failures := [(unmet.name, unmet.reason) for unmet in prediction.unmet]:
         table = Table(("Theorem", "Hypothesis that fails"), failures)
         yield Section("Theorems that do not apply", table=table, folded=True)
@@ -98,7 +107,10 @@ def _equilibria(equilibria: Equilibria) -> Section:
 def _basins(shares: Basins) -> Section:
     rows = []
     for place, name in enumerate(shares.names[:MOST_ROWS]):
-        welfare, (low, high) = (shares.families[place] or shares.limits[place]).welfare, shares.intervals[place]
+        welfare, (low, high) = (
+            (shares.families[place] or shares.limits[place]).welfare,
+            shares.intervals[place],
+        )
         figures = f"{shares.shares[place]:.1%}", f"{low:.1%} to {high:.1%}"
         rows.append((name, *figures, wording.span(welfare) if welfare else ""))
     paragraphs = [f"Where {len(shares.labels):,} random starts end up.", *_cut_short(len(shares.limits))]
@@ -114,8 +126,11 @@ def _of_basins(shares: Basins) -> Iterator[Picture]:
         choosers = [name for name, actions in zip(game.names, game.shape) if actions > 1]
         axes = choosers if len(choosers) == 2 else [(choosers[0], 0), (choosers[0], 1)]
         grid = Grid(*axes, points=MAP_POINTS)
-        yield Picture("Each start, coloured by its limit.", lambda ax: basins(game, rule, starts=grid).plot(ax))
-    yield Picture("The shares, with their 95% intervals.", partial(shares.plot, view="shares"))
+        yield Picture(
+            "Each start, coloured by its limit.", lambda ax: basins(game, rule, starts=grid).plot(ax)
+        )
+    else:
+        yield Picture("The shares, with their 95% intervals.", partial(shares.plot, view="shares"))
 
 
 def _welfare(welfare: Welfare, pictures: list[Picture]) -> Section:

@@ -18,8 +18,8 @@ NUMBERS = 4_000_000
 """An orbit of a large game is recorded less often, so that it holds about this many probabilities."""
 LARGE = 1000
 """Actions in all, beyond which one short run must do."""
-SHORT, WINDING, SEARCHED = 30, 600, 1e4
-"""In units of `crossing`: a first look, a torus or chaos, and the wait for an orbit to arrive."""
+SHORT, WINDING, AVERAGED, SEARCHED = 30, 600, 2000, 1e4
+"""In units of `crossing`: a first look, a torus or chaos, a time average, and the wait for an orbit to arrive."""
 HETEROCLINIC = 1e7
 """In the same units, the longest wait for laps that keep slowing down."""
 LAPS = 5
@@ -68,3 +68,12 @@ def orbit_to(limit: LimitSet, seed: int = 0) -> Trajectory:
         shown = LAPS * len(limit.cycle)
         return run(switches[shown], logarithmic=True) if len(switches) > shown else probe
     return run(WINDING * unit)
+
+
+def prolonged(run: Trajectory) -> Trajectory:
+    """The same orbit on a logarithmic clock, for long enough that its time averages settle."""
+    if run.game.size > LARGE or run.rule.stochastic:
+        return run
+    unit = crossing(run.game, run.rule)
+    times = times_for(run.rule, np.geomspace(unit / 2, max(run.t[-1], AVERAGED * unit), SAMPLES // 3))
+    return simulate(run.game, run.rule, start=run.start, times=times)

@@ -20,7 +20,7 @@ _NOUNS = {
 }
 
 
-def proved(prediction: Prediction, equilibria: Equilibria | None, limit: LimitSet, given: bool) -> Iterator[str]:
+def proved(prediction: Prediction, equilibria: Equilibria, limit: LimitSet, given: bool) -> Iterator[str]:
     possible = [noun for kind, noun in _NOUNS.items() if kind in prediction.possible]
     excluded = [noun for kind, noun in _NOUNS.items() if kind not in prediction.possible]
     if not excluded:
@@ -28,11 +28,14 @@ def proved(prediction: Prediction, equilibria: Equilibria | None, limit: LimitSe
     elif len(possible) == 1:
         yield f"From every interior start, learning ends in {possible[0]}."
     else:
-        yield f"From an interior start, learning ends in {_either(possible)}, and never in {_either(excluded)}."
-    yield from (f"This rests on the {c.name} theorem. {c.gap}" for c in prediction.certificates if c.gap)
+        yield f"From an interior start, learning ends in {_either(possible)}; never in {_either(excluded)}."
+    sound = [c.allows for c in prediction.certificates if not c.gap and c.players is None]
+    for c in prediction.certificates:
+        if c.gap and not any(allows <= c.allows for allows in sound):
+            yield f"This rests on the {c.name} theorem. {c.gap}"
     if bounds := [c.bound for c in prediction.certificates if c.bound is not None and c.players is None]:
         yield f"In the long run, the mean welfare is at least {max(bounds) + 0.0:.6g}."
-    if equilibria is not None and equilibria.isolated:
+    if equilibria.isolated:
         count = len(equilibria)
         yield f"The game has exactly {f'{count:,} Nash equilibria' if count > 1 else 'one Nash equilibrium'}."
     if limit.proved and given:
@@ -65,7 +68,9 @@ def _of_many_starts(basins: Basins) -> Iterator[str]:
     if len(ends) == 1 and ends[0][0] == count:
         yield f"All {count:,} random starts end in {ends[0][1]}."
     elif ends:
-        shares = [f"{starts:,} {'in' if place else 'end in'} {name}" for place, (starts, name) in enumerate(ends)]
+        shares = [
+            f"{starts:,} {'in' if place else 'end in'} {name}" for place, (starts, name) in enumerate(ends)
+        ]
         yield f"Of {count:,} random starts, {_either(shares, 'and')}."
     if undecided := count - sum(starts for starts, _ in ends):
         yield f"For {undecided:,} of {count:,} random starts it is undecided where they end up."

@@ -14,6 +14,9 @@ from bendixson.report.plots.spaces import Space, space
 from bendixson.report.plots.style import BLUE, INK, ORANGE, legend
 from bendixson.report.timing import orbit_to
 
+_HALO = "#f5d58f"
+"""Pale enough for the orbit to show on top of it."""
+
 
 def of_trajectory(run: Trajectory, ax: Axes, coordinates: Any = None) -> None:
     if run.columns is not None:
@@ -30,12 +33,14 @@ def of_limit(limit: LimitSet, ax: Axes, coordinates: Any = None, run: Trajectory
     orbit = shape.line(run.x, color=BLUE, linewidth=0.5 if winding else 1.1, zorder=3)
     shape.arrowhead(run.x, 0.25, BLUE)
     entries = [_mark_start(shape, run), (orbit, "orbit")]
-    wide = {"color": ORANGE, "linewidth": 4, "zorder": 2, "clip_on": False}
+    wide = {"color": _HALO, "linewidth": 5.5, "zorder": 2, "clip_on": False}
     if limit.point is not None:
         entries.append((shape.points(limit.point, marker="o", color=ORANGE, markersize=9), "equilibrium"))
     elif limit.cycle is not None:
         lap = np.concatenate([limit.cycle, limit.cycle[:1]])
-        entries.append((shape.line(lap, marker="o", markersize=7, **wide), "heteroclinic cycle"))
+        entries.append(
+            (shape.line(lap, marker="o", markerfacecolor=ORANGE, markersize=8, **wide), "heteroclinic cycle")
+        )
     elif limit.period is not None and not limit.rule.stochastic:
         lap = run.x[max(0, np.searchsorted(run.t, run.t[-1] - limit.period) - 1) :]
         entries.append((shape.line(lap, **wide), "last period"))

@@ -67,7 +67,7 @@ def legend(ax: Axes, entries: Iterable[tuple[Artist, str]]) -> None:
     if not (listed := list(entries)):
         return
     handles, labels = zip(*listed)
-    letters = 13 * ax.get_position().width * ax.figure.bbox.width / ax.figure.dpi + 12
+    letters = 14 * ax.get_position().width * ax.figure.bbox.width / ax.figure.dpi + 12
     ax.legend(
         handles,
         labels,

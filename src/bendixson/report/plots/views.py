@@ -10,34 +10,50 @@ from matplotlib.axes import Axes
 from bendixson.dynamics.stochastic.comparison import SideBySide
 from bendixson.dynamics.stochastic.stationary import Stationary
 from bendixson.dynamics.trajectory import Trajectory
+from bendixson.ensembles.basins import Basins
 from bendixson.limits.limit_set import LimitSet
 from bendixson.model.errors import InputError, quoted, suggestion
 from bendixson.model.results import Result
-from bendixson.report.plots import bars, orbits, portrait, series, tissue
+from bendixson.report.plots import bars, basins, orbits, portrait, series, tissue
 from bendixson.report.plots.style import axes_or_new
-from bendixson.report.timing import orbit_to
+from bendixson.report.report import Report
+from bendixson.report.sections import main_picture
+from bendixson.report.timing import orbit_to, prolonged
 from bendixson.theory.equilibria.results import Equilibria
 from bendixson.theory.rest_points import RestPoints
 from bendixson.theory.welfare import Welfare
 
-View = Callable[..., None]
+View = Callable[..., object]
 """Takes a result, axes, and then its own options."""
 
 
-def _along_orbit(view: View) -> View:
+def _along_orbit(view: View, averaged: bool = False) -> View:
     """A trajectory's view, of the orbit that leads to a limit set."""
-    return functools.wraps(view)(lambda limit, ax, **options: view(orbit_to(limit), ax, **options))
+
+    @functools.wraps(view)
+    def draw(limit: LimitSet, ax: Axes, **options: Any) -> None:
+        view(prolonged(orbit_to(limit)) if averaged else orbit_to(limit), ax, **options)
+
+    return draw
 
 
-_OVER_TIME: dict[str, View] = {
-    "series": series.of_strategies,
-    "payoffs": series.of_payoffs,
-    "welfare": series.of_welfare,
-    "tissue": tissue.of_tissue,
-}
 VIEWS: dict[type, dict[str, View]] = {
-    Trajectory: {**_OVER_TIME, "orbit": orbits.of_trajectory},
-    LimitSet: {"orbit": orbits.of_limit, **{name: _along_orbit(view) for name, view in _OVER_TIME.items()}},
+    Trajectory: {
+        "series": series.of_strategies,
+        "orbit": orbits.of_trajectory,
+        "payoffs": series.of_payoffs,
+        "welfare": series.of_welfare,
+        "tissue": tissue.of_tissue,
+    },
+    LimitSet: {
+        "orbit": orbits.of_limit,
+        "series": _along_orbit(series.of_strategies),
+        "payoffs": _along_orbit(series.of_payoffs, averaged=True),
+        "welfare": _along_orbit(series.of_welfare, averaged=True),
+        "tissue": _along_orbit(tissue.of_tissue),
+    },
+    Basins: {"auto": basins.of_basins, "map": basins.of_map, "shares": basins.of_shares},
+    Report: {"main": lambda report, ax: main_picture(report).draw(ax)},
     SideBySide: {"series": series.of_comparison, "distance": series.of_distance},
     RestPoints: {"points": portrait.of_rest_points},
     Equilibria: {"points": portrait.of_equilibria},

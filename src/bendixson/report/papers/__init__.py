@@ -1,0 +1,1 @@
+"""Published figures and numbers, computed again through the public interface."""
