@@ -9,6 +9,7 @@ from bendixson.engine.threads import thread_count
 from bendixson.ensembles.basins import basins
 from bendixson.limits.classify import classify
 from bendixson.limits.limit_set import LimitSet
+from bendixson.limits.lyapunov import WHOLE_UP_TO, lyapunov
 from bendixson.model.arrays import Floats
 from bendixson.model.errors import positive, whole
 from bendixson.model.game import Game
@@ -16,6 +17,7 @@ from bendixson.model.kinds import Kind
 from bendixson.model.version import VERSION
 from bendixson.report import verdict
 from bendixson.report.report import Report
+from bendixson.report.timing import crossing
 from bendixson.theory.equilibria.nash import nash
 from bendixson.theory.predict import predict
 from bendixson.theory.welfare import welfare
@@ -29,8 +31,11 @@ SLOWER = 25
 """How many times fewer starts are taken of a stochastic rule, or if the first orbit wanders."""
 HUGE, HUGE_BUDGET = 50_000, 0.25
 """Beyond this many actions in all, the one orbit gets this share of `classify`'s usual work."""
+SPECTRUM_CROSSINGS = 20_000
+"""At a budget of 1, the length of the run for the Lyapunov exponents."""
 SPELLED_OUT = 100
 """The longest start that the record of a call lists."""
+_WANDERING = Kind.TORUS, Kind.CHAOTIC
 _TOO_SLOW = "each orbit of this game takes too long; set starts to ask for them anyway"
 
 
@@ -54,16 +59,21 @@ def analyze(
     """
     rule, seed, budget = rule_for(game, rule), whole(seed, "seed", 0), positive(budget, "budget")
     count, threads = None if starts is None else whole(starts, "starts", 0), thread_count(threads)
-    limit = classify(
-        game, rule, start=start, seed=seed, budget=budget * (HUGE_BUDGET if game.size > HUGE else 1)
-    )
-    prediction, skipped = predict(game, rule), {}
+    effort = budget * (HUGE_BUDGET if game.size > HUGE else 1)
+    limit = classify(game, rule, start=start, seed=seed, budget=effort)
+    prediction = predict(game, rule)
     equilibria = nash(game, budget=SEARCH_SECONDS * budget, seed=seed)
     figures = welfare(game, equilibria=equilibria, budget=SEARCH_SECONDS * budget)
+    spectrum, shares, skipped = None, None, {}
     if many := _affordable_starts(limit, budget) if count is None else count:
         shares = basins(game, rule, starts=many, seed=seed, budget=budget, threads=threads, progress=progress)
     else:
-        shares, skipped["basins"] = None, "starts is 0" if count == 0 else _TOO_SLOW
+        skipped["basins"] = "starts is 0" if count == 0 else _TOO_SLOW
+    if limit.kind in _WANDERING and game.size - game.count > WHOLE_UP_TO:
+        skipped["lyapunov"] = "the game is too large for the whole spectrum"
+    elif limit.kind in _WANDERING:
+        until = budget * SPECTRUM_CROSSINGS * crossing(game, rule)
+        spectrum = lyapunov(game, rule, start=limit.start, until=until, threads=threads)
     given = start is not None
     return Report(
         game,
@@ -73,6 +83,7 @@ def analyze(
         tuple(verdict.observed(shares, limit, given)),
         prediction,
         limit,
+        spectrum,
         shares,
         equilibria,
         figures.minimax,
@@ -85,7 +96,7 @@ def analyze(
 
 
 def _affordable_starts(limit: LimitSet, budget: float) -> int:
-    wanders = limit.kind in (Kind.TORUS, Kind.CHAOTIC, Kind.UNDECIDED)
+    wanders = limit.kind in (*_WANDERING, Kind.UNDECIDED)
     count = budget * min(MOST_STARTS, STARTS_TIMES_SIZE / limit.game.size)
     count /= SLOWER if wanders or limit.rule.stochastic else 1
     return int(float(f"{count:.1g}")) if count >= FEWEST_STARTS else 0

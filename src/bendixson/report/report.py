@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from bendixson.dynamics.rule import Rule
 from bendixson.ensembles.basins import Basins
 from bendixson.limits.limit_set import LimitSet
+from bendixson.limits.lyapunov import Spectrum
 from bendixson.model.arrays import Floats
 from bendixson.model.game import Game
 from bendixson.report.page import Document, Page
@@ -16,7 +17,7 @@ from bendixson.theory.welfare import Welfare
 
 @dataclass(frozen=True, repr=False, eq=False)
 class Report(Document):
-    """Where learning ends up in one game. A part that is None has its reason in `skipped`."""
+    """Where learning ends up in one game. What was left out has its reason in `skipped`."""
 
     game: Game = field(repr=False)
     description: str
@@ -29,6 +30,8 @@ class Report(Document):
     prediction: Prediction
     limit: LimitSet
     """Of one start: the given one, or a random one."""
+    lyapunov: Spectrum | None
+    """Of that orbit, if it is a torus or chaotic."""
     basins: Basins | None
     equilibria: Equilibria
     minimax: Floats
@@ -58,6 +61,7 @@ class Report(Document):
             self.equilibria.summary(),
             self.basins.summary() if self.basins else "",
             _listed("One start in detail:", self.limit.summary().splitlines()),
+            self.lyapunov.summary() if self.lyapunov else "",
             self.welfare.summary(),
             _listed("Skipped:", skipped),
         ]

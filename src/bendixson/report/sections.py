@@ -8,6 +8,7 @@ from bendixson.dynamics.trajectory import Trajectory
 from bendixson.ensembles import wording
 from bendixson.ensembles.basins import Basins, basins
 from bendixson.ensembles.slices import Grid
+from bendixson.limits.poincare import poincare
 from bendixson.model.kinds import Kind
 from bendixson.model.stores import Meetings, Tensor
 from bendixson.report import timing
@@ -63,6 +64,11 @@ def _of_dynamics(report: "Report", run: Trajectory) -> Iterator[Picture]:
             "The orbit, projected on three probabilities.", partial(orbits.of_limit, limit, run=run)
         )
     yield Picture("The strategies along the orbit.", partial(series.of_strategies, run))
+    if report.lyapunov is not None:
+        yield Picture("The Lyapunov exponents, as the run lengthens.", report.lyapunov.plot)
+        if dimension(game) >= 3 and not report.rule.discrete:
+            section = poincare(game, report.rule, start=limit.start, after=run.t[-1])
+            yield Picture("A Poincaré section of the orbit.", section.plot)
     if 3 <= game.count <= graph.MOST_NAMED and not isinstance(game.store, Tensor):
         caption = (
             "The interaction graph. An arrow leads to each player whose gains a player's action changes."

@@ -19,7 +19,7 @@ NUMBERS = 4_000_000
 LARGE = 1000
 """Actions in all, beyond which one short run must do."""
 SHORT, WINDING, AVERAGED, SEARCHED = 30, 600, 2000, 1e4
-"""In units of `crossing`: a first look, a torus or chaos, a time average, and the wait for an orbit to arrive."""
+"""In units of `crossing`: a first look, a torus or chaos, a time average, and the wait for an arrival."""
 HETEROCLINIC = 1e7
 """In the same units, the longest wait for laps that keep slowing down."""
 LAPS = 5

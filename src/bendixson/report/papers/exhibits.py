@@ -23,10 +23,8 @@ class Claim(Result):
     agrees: bool
 
     def summary(self) -> str:
-        verdict = "agrees" if self.agrees else "DIFFERS"
-        return (
-            f"{verdict:<8}{self.source}, {self.quantity}. Claimed: {self.claimed}. Computed: {self.computed}."
-        )
+        opening = f"{'Agrees' if self.agrees else 'DIFFERS'}: {self.source}, {self.quantity}."
+        return f"{opening} Claimed: {self.claimed}. Computed: {self.computed}."
 
 
 class Exhibit(NamedTuple):

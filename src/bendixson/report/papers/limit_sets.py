@@ -88,7 +88,7 @@ def figure_3() -> Exhibit:
     return Exhibit(
         "Limit sets, figure 3: matched-mismatched pennies",
         "The centre and the cycles are saddles, so these orbits are exceptional, and rounding carries each "
-        "away in the end. The third start is found by bisection between the basins of the two pure equilibria.",
+        "away in the end. The third start is found by bisection between the two pure equilibria's basins.",
         claims,
         [Picture(text, partial(run.plot, view="orbit")) for text, run in zip(captions, (line, lap, spiral))],
     )
@@ -116,7 +116,7 @@ def figure_5(players: int = 5, p: float = 3) -> Exhibit:
     limit, (mixed,) = bx.classify(game), (point for point in bx.rest_points(game) if point.nash)
     return Exhibit(
         "Limit sets, figure 5: asymmetric pennies",
-        f"A ring of {players} with p = {p}. The orbit only seems to stop at a corner, as a logarithmic clock shows.",
+        f"A ring of {players} with p = {p}. The orbit seems to stop, until time is drawn on a log scale.",
         [
             number(source, "Nash probability, 1/(p+1)", 1 / (p + 1), mixed.x[0]),
             number(source, "Nash payoff, p/(p+1)", p / (p + 1), mixed.payoffs[0]),
@@ -153,7 +153,7 @@ def _off_plane(x: Floats) -> Floats:
 
 
 def _onto_a_cycle(game: "bx.Game") -> "bx.Trajectory":
-    """An orbit on the boundary between the two basins, up to where it comes nearest to the plane of cycles."""
+    """An orbit on the boundary between the basins, until it comes nearest to the plane of cycles."""
     from scipy.optimize import bisect
 
     def orbit(shift: float, until: float = 60) -> "bx.Trajectory":

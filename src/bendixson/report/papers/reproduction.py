@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from bendixson.model.version import VERSION
 from bendixson.report.page import Document, Page, Section, Table
-from bendixson.report.papers import cells, limit_sets
+from bendixson.report.papers import cells, chaos, limit_sets
 from bendixson.report.papers.exhibits import Claim, Exhibit
 
 if TYPE_CHECKING:
@@ -19,6 +19,7 @@ EXHIBITS = (
     limit_sets.figure_5,
     cells.experiment_1,
     cells.experiment_2,
+    chaos.exponents,
 )
 _PAPERS = (
     'Limit sets: Czechowski and Piliouras, "Poincaré-Bendixson Limit Sets in Multi-Agent Learning".',
@@ -50,7 +51,7 @@ class Reproduction(Document):
         return pd.DataFrame([claim.to_dict() for claim in self.claims])
 
     def page(self) -> Page:
-        differing = [f"Not so: {c.source}, {c.quantity}." for c in self.claims if not c.agrees]
+        differing = [c.summary() for c in self.claims if not c.agrees]
         rows = [
             (c.source, c.quantity, c.claimed, c.computed, "yes" if c.agrees else "NO") for c in self.claims
         ]

@@ -24,6 +24,7 @@ def of_welfare(welfare: Welfare, ax: Axes) -> None:
         ax.plot(np.array([low, high]), [row, row], color=BLUE, linewidth=3, marker="o", markerfacecolor=INK)
     ax.set_yticks(range(len(known)), known)
     ax.set(xlabel="welfare", ylim=(len(known) - 0.5, -0.5))
+    ax.locator_params(axis="x", nbins=5)
     ax.grid(axis="y", color=PALE, linewidth=0.5)
 
 

@@ -11,7 +11,8 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from bendixson.model.arrays import Floats, Ints, places_within
-from bendixson.model.errors import InputError, quoted, suggestion
+from bendixson.model.axes import place_of
+from bendixson.model.errors import InputError
 from bendixson.model.game import Game
 from bendixson.report.plots.style import GREY, INK, action_label, plain_text
 
@@ -69,7 +70,7 @@ class Space:
 def space(game: Game, ax: Axes, coordinates: Any = None) -> Space:
     """Draw the game's shape, or a square or cube of the chosen `coordinates`."""
     if coordinates is not None:
-        return box(game, ax, _chosen(game, coordinates))
+        return box(game, ax, chosen_columns(game, coordinates))
     if dimension(game) == 0:
         raise InputError("No player has a choice, so the game has one profile and nothing to draw.")
     counts = np.diff(game.offsets)
@@ -88,22 +89,10 @@ def column_label(game: Game, column: int) -> str:
     return action_label(game.names[player], action, game.count == 1)
 
 
-def _chosen(game: Game, coordinates: Any) -> Ints:
+def chosen_columns(game: Game, coordinates: Any) -> Ints:
     if not isinstance(coordinates, list | tuple) or not 2 <= len(coordinates) <= 3:
         raise InputError("coordinates must list two or three players, or pairs of a player and an action.")
-    columns = []
-    for entry in coordinates:
-        pair = isinstance(entry, list | tuple) and len(entry) == 2 and entry not in game.names
-        name, action = entry if pair else (entry, None)
-        if name not in game.names:
-            hint = suggestion(name, game.names[:999])
-            raise InputError(f"coordinates names {quoted(name)}, who is not a player.{hint}")
-        player = game.names.index(name)
-        actions = game.actions_of(player)
-        if pair and str(action) not in actions:
-            raise InputError(f"{quoted(name)} has no action {quoted(action)}.{suggestion(action, actions)}")
-        columns.append(game.offsets[player] + (actions.index(str(action)) if pair else 0))
-    return np.array(columns)
+    return np.array([place_of(game, axis) for axis in coordinates])
 
 
 def _seen(ax: Axes, points: Floats, turn: float) -> Floats:

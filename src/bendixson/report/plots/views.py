@@ -12,9 +12,11 @@ from bendixson.dynamics.stochastic.stationary import Stationary
 from bendixson.dynamics.trajectory import Trajectory
 from bendixson.ensembles.basins import Basins
 from bendixson.limits.limit_set import LimitSet
+from bendixson.limits.lyapunov import Spectrum
+from bendixson.limits.poincare import Section
 from bendixson.model.errors import InputError, quoted, suggestion
 from bendixson.model.results import Result
-from bendixson.report.plots import bars, basins, orbits, portrait, series, tissue
+from bendixson.report.plots import bars, basins, chaos, orbits, portrait, series, tissue
 from bendixson.report.plots.style import axes_or_new
 from bendixson.report.report import Report
 from bendixson.report.sections import main_picture
@@ -54,6 +56,8 @@ VIEWS: dict[type, dict[str, View]] = {
     },
     Basins: {"auto": basins.of_basins, "map": basins.of_map, "shares": basins.of_shares},
     Report: {"main": lambda report, ax: main_picture(report).draw(ax)},
+    Spectrum: {"history": chaos.of_spectrum},
+    Section: {"crossings": chaos.of_section},
     SideBySide: {"series": series.of_comparison, "distance": series.of_distance},
     RestPoints: {"points": portrait.of_rest_points},
     Equilibria: {"points": portrait.of_equilibria},
