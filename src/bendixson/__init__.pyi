@@ -76,3 +76,7 @@ from .limits.lyapunov import Spectrum as Spectrum
 from .limits.lyapunov import lyapunov as lyapunov
 from .limits.poincare import Section as Section
 from .limits.poincare import poincare as poincare
+from .ensembles.archives import load_result as load_result
+from .ensembles.changes import Change as Change
+from .ensembles.diagrams import Sweep as Sweep
+from .ensembles.sweep import sweep as sweep

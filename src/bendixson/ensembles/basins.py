@@ -53,8 +53,8 @@ class Basins(Result):
     sampling: Starts = field(repr=False)
 
     @staticmethod
-    def of(ensemble: Ensemble, tally: Tally, seed: int) -> "Basins":
-        (game, rule, starts), groups = ensemble, tally.groups
+    def of(ensemble: Ensemble, tally: Tally) -> "Basins":
+        (game, rule, starts, seed), groups = ensemble, tally.groups
         counts = np.array([group.members for group in groups])
         decided = sum(group.members for group in groups if group.limit.welfare is not None)
         low, high = (sum(group.welfare[end] for group in groups) / max(decided, 1) for end in (0, 1))
@@ -169,7 +169,7 @@ def basins(
         executor: A `concurrent.futures` executor or a Dask client, to use in place of threads.
         checkpoint: A folder that keeps finished work, from which the same call resumes.
     """
-    ensemble = Ensemble.of(game, rule, starts)
-    settings = Settings.of(seed, budget, threads, executor, progress, checkpoint)
+    ensemble = Ensemble.of(game, rule, starts, seed)
+    settings = Settings.of(budget, threads, executor, checkpoint, progress)
     (tally,) = tallies([ensemble], settings, "Labelling starts")
-    return Basins.of(ensemble, tally, settings.seed)
+    return Basins.of(ensemble, tally)

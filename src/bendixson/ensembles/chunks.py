@@ -32,7 +32,6 @@ class Chunk(NamedTuple):
     first: int
     """The place of the first start in the whole ensemble."""
     sampled: bool
-    possible: frozenset[Kind]
     seed: int
     budget: float
 
@@ -60,8 +59,7 @@ def tally(chunk: Chunk) -> Tally:
 def _label(chunk: Chunk, starts: Floats, quick: bool = False) -> Labels:
     assert isinstance(chunk.rule, Deterministic)
     budget = chunk.budget * BUDGET_PER_START
-    possible = chunk.possible if quick else frozenset(Kind)
-    return label(chunk.game, chunk.rule, starts, budget=budget, quick=quick, possible=possible)
+    return label(chunk.game, chunk.rule, starts, budget=budget, quick=quick)
 
 
 def _limits(chunk: Chunk) -> Labels:

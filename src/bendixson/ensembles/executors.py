@@ -1,9 +1,9 @@
 """Running jobs on this process's threads, on a `concurrent.futures` executor, or on a Dask client."""
 
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from itertools import islice
-from typing import Any, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from bendixson.engine.threads import run_all
 from bendixson.model.errors import InputError
@@ -15,6 +15,16 @@ _PER_THREAD, _IN_FLIGHT = 16, 512
 """How many items are handed out before the first of them must be back. This bounds the memory."""
 
 
+class Work(NamedTuple, Generic[Item, Done]):
+    """A job, and what happens round it in this process. Items are known by their numbers."""
+
+    job: Callable[[Item], Done]
+    recall: Callable[[int, Item], Done | None]
+    """The result, if it is known without the job."""
+    arrive: Callable[[int, Item, Done], Done]
+    """Sees each result, from any thread, and returns it."""
+
+
 def check_executor(executor: Any) -> None:
     if executor is not None and (isinstance(executor, type) or not hasattr(executor, "submit")):
         raise InputError(
@@ -23,25 +33,50 @@ def check_executor(executor: Any) -> None:
         )
 
 
-def on_threads(job: Callable[[Item], Done], items: Iterable[Item], threads: int) -> Iterator[Done]:
-    """`job` of each item, in order."""
-    remaining = iter(items)
-    while wave := list(islice(remaining, _PER_THREAD * threads if threads > 1 else 1)):
-        yield from run_all(job, wave, threads)
+def in_order(
+    work: Work[Item, Done], items: Iterable[Item], executor: Any, threads: int
+) -> Generator[Done, None, None]:
+    """The result of each item. If the caller stops early, what has not begun is cancelled."""
+    numbered = enumerate(items)
+    return (
+        _on_threads(work, numbered, threads) if executor is None else _on_executor(work, numbered, executor)
+    )
 
 
-def on_executor(job: Callable[[Item], Done], items: Iterable[Item], executor: Any) -> Iterator[Done]:
-    """`job` of each item, in order. If the caller stops early, what has not begun is cancelled."""
+def _on_threads(
+    work: Work[Item, Done], numbered: Iterator[tuple[int, Item]], threads: int
+) -> Generator[Done, None, None]:
+    def do(entry: tuple[int, Item]) -> Done:
+        return work.arrive(*entry, work.recall(*entry) or work.job(entry[1]))
+
+    while wave := list(islice(numbered, _PER_THREAD * threads if threads > 1 else 1)):
+        yield from run_all(do, wave, threads)
+
+
+def _on_executor(
+    work: Work[Item, Done], numbered: Iterator[tuple[int, Item]], executor: Any
+) -> Generator[Done, None, None]:
     # Dask would otherwise hash each item, to share its result with equal ones.
     options = {"pure": False} if hasattr(executor, "scheduler_info") else {}
-    futures: deque[Any] = deque()
+    waiting: deque[tuple[int, Item, Any, Any]] = deque()
+
+    def oldest() -> Done:
+        number, item, known, future = waiting[0]
+        done = work.arrive(number, item, known or future.result())
+        waiting.popleft()
+        return done
+
     try:
-        for item in items:
-            futures.append(executor.submit(job, item, **options))
-            while futures and (len(futures) >= _IN_FLIGHT or futures[0].done()):
-                yield futures.popleft().result()
-        while futures:
-            yield futures.popleft().result()
+        for number, item in numbered:
+            known = work.recall(number, item)
+            waiting.append(
+                (number, item, known, None if known else executor.submit(work.job, item, **options))
+            )
+            while waiting and (len(waiting) >= _IN_FLIGHT or waiting[0][2] or waiting[0][3].done()):
+                yield oldest()
+        while waiting:
+            yield oldest()
     finally:
-        for future in futures:
-            future.cancel()
+        for *_, future in waiting:
+            if future is not None:
+                future.cancel()

@@ -4,7 +4,6 @@ import functools
 import math
 from collections.abc import Hashable
 from dataclasses import dataclass, replace
-from typing import NamedTuple
 
 import numpy as np
 
@@ -86,7 +85,8 @@ class Family:
         return {"low": self.low.tolist(), "high": self.high.tolist(), **ranges}
 
 
-class Group(NamedTuple):
+@dataclass(frozen=True, eq=False, slots=True)
+class Group:
     """Starts with the same limit, or with limits in one continuum."""
 
     limit: LimitSet
@@ -162,7 +162,7 @@ class Groups:
         """Make one continuum of all limits with this signature, now and from now on."""
         if alike := self._numbers[key]:
             whole = functools.reduce(Group.joined, (self._groups[number] for number in alike))
-            self._groups[alike[0]] = whole._replace(continuum=True)
+            self._groups[alike[0]] = replace(whole, continuum=True)
             for number in alike:
                 self._heirs[number] = alike[0]
             del alike[1:]

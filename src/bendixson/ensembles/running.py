@@ -3,7 +3,10 @@
 The chunks depend on the inputs alone, so neither threads, workers nor a restart can change a result.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import closing
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,15 +15,14 @@ from bendixson.dynamics.defaults import rule_for, starts_of
 from bendixson.dynamics.rule import Rule
 from bendixson.engine.progress import Progress, reporting
 from bendixson.engine.threads import thread_count
+from bendixson.ensembles.checkpoints import Checkpoint
 from bendixson.ensembles.chunks import Chunk, Tally, tally
-from bendixson.ensembles.executors import check_executor, on_executor, on_threads
+from bendixson.ensembles.executors import Work, check_executor, in_order
 from bendixson.ensembles.grouping import Groups
 from bendixson.ensembles.slices import Grid
 from bendixson.ensembles.starts import Given, Starts, Uniform, checked_count
 from bendixson.model.errors import positive, whole
 from bendixson.model.game import Game
-from bendixson.model.kinds import Kind
-from bendixson.theory.predict import possible_kinds
 
 _FEWEST_CHUNKS, _SHORTEST, _LONGEST = 8, 64, 4096
 """Long chunks spread the cost of Python, and several keep the cores busy."""
@@ -35,9 +37,10 @@ class Ensemble(NamedTuple):
     game: Game
     rule: Rule
     starts: Starts
+    seed: int
 
     @staticmethod
-    def of(game: Game, rule: Rule | None, starts: Any) -> "Ensemble":
+    def of(game: Game, rule: Rule | None, starts: Any, seed: Any) -> "Ensemble":
         rule = rule_for(game, rule)
         if isinstance(starts, Grid):
             starts = starts.on(game)
@@ -46,57 +49,57 @@ class Ensemble(NamedTuple):
         elif not isinstance(starts, Starts):
             x = starts_of(game, starts, 0)
             starts = Given(x, len(x))
-        return Ensemble(game, rule, starts)
+        return Ensemble(game, rule, starts, whole(seed, "seed", 0))
 
 
 class Settings(NamedTuple):
     """The checked options that all verbs on ensembles share."""
 
-    seed: int
     budget: float
     threads: int
     executor: Any
+    checkpoint: str | os.PathLike[str] | None
     progress: Progress
-    checkpoint: Any
 
     @staticmethod
-    def of(
-        seed: Any, budget: Any, threads: Any, executor: Any, progress: Progress, checkpoint: Any
-    ) -> "Settings":
+    def of(budget: Any, threads: Any, executor: Any, checkpoint: Any, progress: Progress) -> "Settings":
         check_executor(executor)
-        checked = whole(seed, "seed", 0), positive(budget, "budget"), thread_count(threads)
-        return Settings(*checked, executor, progress, checkpoint)
+        return Settings(positive(budget, "budget"), thread_count(threads), executor, checkpoint, progress)
 
 
 def tallies(ensembles: Sequence[Ensemble], settings: Settings, title: str) -> Iterator[Tally]:
     """The tally of each ensemble in turn."""
     fewest = -(-_FEWEST_CHUNKS // len(ensembles))
-    chunks = (chunk for ensemble in ensembles for chunk in _chunks(ensemble, settings, fewest))
+    chunks = (chunk for ensemble in ensembles for chunk in _chunks(ensemble, settings.budget, fewest))
+    kept = Checkpoint.open(settings.checkpoint, (ensembles, settings.budget))
     with reporting(settings.progress, sum(each.starts.count for each in ensembles), title) as advance:
-        parts = _labelled(chunks, settings, advance)
-        for ensemble in ensembles:
-            yield _merged(parts, ensemble.starts.count)
+
+        def arrive(number: int, chunk: Chunk, done: Tally) -> Tally:
+            if settings.executor is not None:
+                done = _rehomed(done, chunk)
+            kept.write(number, chunk, done)
+            advance(len(done.labels))
+            return done
+
+        with closing(
+            in_order(Work(tally, kept.read, arrive), chunks, settings.executor, settings.threads)
+        ) as parts:
+            for ensemble in ensembles:
+                yield _merged(parts, ensemble.starts.count)
 
 
-def _chunks(ensemble: Ensemble, settings: Settings, fewest: int) -> Iterator[Chunk]:
-    game, rule, starts = ensemble
-    length = _REPLICATES if rule.stochastic else int(np.clip(-(-starts.count // fewest), _SHORTEST, _LONGEST))
+def _chunks(ensemble: Ensemble, budget: float, fewest: int) -> Iterator[Chunk]:
+    game, rule, starts, seed = ensemble
+    length = _REPLICATES if rule.stochastic else min(max(-(-starts.count // fewest), _SHORTEST), _LONGEST)
     length = max(1, min(length, _MOST_NUMBERS // game.size))
-    possible = possible_kinds(game, rule, None)[0] if starts.sampled else frozenset(Kind)
-    for number, x in enumerate(starts.chunks(game, settings.seed, length)):
-        yield Chunk(game, rule, x, number * length, starts.sampled, possible, settings.seed, settings.budget)
+    for number, x in enumerate(starts.chunks(game, seed, length)):
+        yield Chunk(game, rule, x, number * length, starts.sampled, seed, budget)
 
 
-def _labelled(
-    chunks: Iterator[Chunk], settings: Settings, advance: Callable[[float], None]
-) -> Iterator[Tally]:
-    def noted(done: Tally) -> Tally:
-        advance(len(done.labels))
-        return done
-
-    if settings.executor is None:
-        return on_threads(lambda chunk: noted(tally(chunk)), chunks, settings.threads)
-    return map(noted, on_executor(tally, chunks, settings.executor))
+def _rehomed(done: Tally, chunk: Chunk) -> Tally:
+    """A worker's limits refer to its own copies of the game and the rule, which need not be kept."""
+    limits = (replace(group.limit, game=chunk.game, rule=chunk.rule) for group in done.groups)
+    return Tally([replace(group, limit=limit) for group, limit in zip(done.groups, limits)], done.labels)
 
 
 def _merged(parts: Iterator[Tally], count: int) -> Tally:

@@ -10,6 +10,8 @@ from bendixson.dynamics.defaults import rule_for, start_of
 from bendixson.dynamics.deterministic import Deterministic
 from bendixson.dynamics.flows import Flow
 from bendixson.dynamics.rule import Rule
+from bendixson.dynamics.running import Batch, advance
+from bendixson.engine.numbers import WIDTH
 from bendixson.engine.progress import Progress, reporting
 from bendixson.engine.threads import thread_count
 from bendixson.limits.tangents import Growth, basis, differentiable, dimension, growth
@@ -30,6 +32,7 @@ _TRIAL, _PRECISE = 4e3, 3e-3
 """The units of time in a first run, and the relative error with which no longer one follows."""
 _WORK, _SHORTEST, _LONGEST = 2e8, 288.0, 1e5
 """By default a run lasts as many units of time as `_WORK` multiplications allow, within these bounds."""
+_STRETCHES = 4
 _FINER = 3.0
 """A flow that claims to be faster takes shorter steps at rest, where only the tangents move."""
 _MOST_NUMBERS = 50_000_000
@@ -112,28 +115,41 @@ def lyapunov(
     states = rule.states(game, x[None])
     free = dimension(flow, states[0])
     width = _width(count, free, flow.rows)
-    vectors, lengths = basis(flow, states[0], width), _block_lengths(flow, until, width)
-    fine = flow if flow.discrete else flow._replace(speed=_FINER * flow.speed)
+    vectors, lengths, workers = (
+        basis(flow, states[0], width),
+        _block_lengths(flow, until, width),
+        thread_count(threads),
+    )
+    fine, chaotic = flow if flow.discrete else flow._replace(speed=_FINER * flow.speed), False
     for length in lengths:
+        if chaotic and width * _STRETCHES <= WIDTH:
+            states = _stretches(flow, states, length * _ALL_BLOCKS)
         with reporting(
             progress if length == lengths[-1] else None, _ALL_BLOCKS, "Following tangents"
         ) as report:
-            rates = (
-                _rates(growth(fine, states, vectors, length, _ALL_BLOCKS, thread_count(threads), report))
-                / length
-            )
+            rates = _logs(growth(fine, states, vectors, length, _ALL_BLOCKS, workers, report)) / length
         history, errors = rates.cumsum(axis=0) / np.arange(1, _BLOCKS + 1)[:, None], _errors(rates, length)
         if (errors <= _PRECISE * abs(history[-1])).all():
             break
-    times = length * np.arange(_TRANSIENT + 1, _ALL_BLOCKS + 1)
+        chaotic = history[-1, 0] > errors[0]
+    times = len(states) * length * np.arange(_TRANSIENT + 1, _ALL_BLOCKS + 1)
     return Spectrum(game, rule, history[-1].copy(), errors, space_of(game, rule), free, times, history, x)
 
 
-def _rates(grown: Growth) -> Floats:
-    """The growth in each block after the transient, for the fastest vector first."""
+def _stretches(flow: Flow, state: Floats, length: float) -> Floats:
+    """Where successive stretches of an orbit begin. Chaos needs a long run, and they can share the lanes."""
+    batch, states = Batch.of(flow, state.copy()), [state]
+    for stretch in range(1, _STRETCHES):
+        advance(flow, batch, stretch * length)
+        states.append(batch.states.copy())
+    return np.concatenate(states)
+
+
+def _logs(grown: Growth) -> Floats:
+    """The mean growth in each block after the transient, for the fastest vector first."""
     if np.isnan(grown.logs).any() or np.isnan(grown.states).any():
         raise InputError("The rule's equation is not finite along this orbit. Check the rule's parameters.")
-    logs = grown.logs[0, _TRANSIENT:]
+    logs = grown.logs[:, _TRANSIENT:].mean(axis=0)
     return logs[:, np.argsort(-logs.mean(axis=0), kind="stable")]
 
 

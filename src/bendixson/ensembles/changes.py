@@ -1,0 +1,149 @@
+"""Locating, by bisection, the values of a parameter at which the limit sets change."""
+
+import numbers
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+from bendixson.ensembles.basins import Basins
+from bendixson.ensembles.matching import unmatched
+from bendixson.ensembles.wording import SHOWN
+from bendixson.limits.limit_set import LimitSet
+from bendixson.model.kinds import Kind
+from bendixson.model.results import Result
+
+_MOST_EDGES = 6
+"""How many changes are told apart between two neighbouring values."""
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Change(Result):
+    """A stretch of one parameter across which the limit sets differ."""
+
+    parameter: str
+    value: Any
+    """The middle of `bracket`, or its end if the values are not numbers."""
+    bracket: tuple[Any, Any]
+    """The last value seen before the change and the first after it, in the order of the sweep."""
+    fixed: dict[str, Any]
+    """The other parameter, if there is one, and its value."""
+    lost: tuple[LimitSet, ...]
+    gained: tuple[LimitSet, ...]
+    description: str
+
+    def summary(self) -> str:
+        first, last = self.bracket
+        where = f"From {self.parameter} = {first} to {last}"
+        if isinstance(first, float) or isinstance(last, float):
+            where = f"At {self.parameter} = {self.value + 0.0:.6g} ± {abs(last - first) / 2:.1g}"
+        others = "".join(f", with {name} = {value}" for name, value in self.fixed.items())
+        return f"{where}{others}: {self.description}."
+
+
+class View(NamedTuple):
+    """The limit sets that are seen at one value."""
+
+    value: Any
+    limits: list[LimitSet]
+    names: list[str]
+    clear: bool
+    """Whether no start was undecided. If one was, a limit that is not seen may still exist."""
+
+    @staticmethod
+    def of(value: Any, basins: Basins) -> "View":
+        decided = sum(limit.kind != Kind.UNDECIDED for limit in basins.limits)
+        return View(
+            value, list(basins.limits[:decided]), basins.names[:decided], decided == len(basins.limits)
+        )
+
+    def difference(self, later: "View") -> tuple[list[int], list[int]]:
+        """The places of the limits that are lost and gained. Across shapes, only kinds can be compared."""
+        if len({limit.game.shape for view in (self, later) for limit in view.limits[:1]}) < 2:
+            return unmatched(self.limits, later.limits)
+        common = {limit.kind for limit in self.limits} & {limit.kind for limit in later.limits}
+        lost, gained = (
+            [place for place, limit in enumerate(view.limits) if limit.kind not in common]
+            for view in (self, later)
+        )
+        return lost, gained
+
+    def matches(self, later: "View") -> bool:
+        return not any(self.difference(later))
+
+
+Edge = tuple[View, View]
+
+
+class Line(NamedTuple):
+    """One parameter of a sweep, with the other held fixed."""
+
+    parameter: str
+    fixed: dict[str, Any]
+    probe: Callable[[dict[str, Any]], Basins]
+    """Where the probes end up, given a value of each parameter."""
+    whole: bool
+    """Whether the parameter takes whole numbers only."""
+    bisections: int
+
+    def changes(self, views: Sequence[View]) -> list[Change]:
+        edges = [edge for pair in pairwise(views) for edge in self._edges(*pair)]
+        return [
+            self._change(*edge)
+            for edge in _joined(edges, self.bisections > 0 and not self.whole)
+            if _is_change(*edge)
+        ]
+
+    def _edges(self, here: View, end: View) -> Iterator[Edge]:
+        """Each narrow bracket across which the view changes. A limit that merely drifted far leaves none."""
+        width = abs(end.value - here.value) / 2**self.bisections if self.bisections else 0.0
+        for _ in range(_MOST_EDGES):
+            if here.matches(end):
+                return
+            near, far = here, end
+            while (middle := self._middle(near.value, far.value, width)) is not None:
+                view = View.of(middle, self.probe({self.parameter: middle, **self.fixed}))
+                near, far = (view, far) if here.matches(view) else (near, view)
+            if not near.matches(far):
+                yield near, far
+            here = far
+        if not here.matches(end):
+            yield here, end
+
+    def _middle(self, near: Any, far: Any, width: float) -> Any:
+        if not self.bisections or abs(far - near) <= 1.001 * width:
+            return None
+        middle = (near + far) // 2 if self.whole else (near + far) / 2
+        return None if middle in (near, far) else middle
+
+    def _change(self, before: View, after: View) -> Change:
+        (lost, gained), bracket = before.difference(after), (before.value, after.value)
+        numeric = all(isinstance(value, numbers.Real) for value in bracket)
+        old, new = _listed([before.names[i] for i in lost]), _listed([after.names[i] for i in gained])
+        text = f"{new} in place of {old}" if old and new else f"{old} lost" if old else f"{new} gained"
+        limits = tuple(before.limits[i] for i in lost), tuple(after.limits[i] for i in gained)
+        value = sum(bracket) / 2 if numeric else after.value
+        return Change(self.parameter, value, bracket, self.fixed, *limits, text)
+
+
+def _joined(edges: list[Edge], narrow: bool) -> list[Edge]:
+    """A bifurcation's own value, and the slow, undecided ones round it, make one change and not two."""
+    joined: list[Edge] = []
+    for before, after in edges:
+        if joined:
+            first, between = joined[-1]
+            obscured = not between.clear and not first.difference(between)[1]
+            if obscured or (narrow and between is before and not first.matches(after)):
+                before = joined.pop()[0]
+        joined.append((before, after))
+    return joined
+
+
+def _is_change(before: View, after: View) -> bool:
+    lost, gained = before.difference(after)
+    return bool((lost and (after.clear or gained)) or (gained and before.clear))
+
+
+def _listed(names: list[str]) -> str:
+    shown = SHOWN // 4
+    return " and ".join(names[:shown] + [f"{len(names) - shown} more"] * (len(names) > shown))
