@@ -51,6 +51,8 @@ def simulate(
     else:
         count = whole(starts, "starts, beside start, counts replicates and")
         profiles = np.broadcast_to(start_of(game, start, seed), (count, game.size))
+    if times is not None and until is not None:
+        raise InputError("Give until or times, not both: the last of the times ends the run.")
     projection = projection_of(game, record)
     outputs = len(profiles) * (len(projection.columns) if projection else game.size)
     times = _default_times(rule, until, len(profiles), outputs) if times is None else _checked(rule, times)

@@ -177,11 +177,11 @@ _define(operator.or_, [(MaskType, MaskType)], lambda builder, a, b: builder.or_(
 _define(operator.invert, [(MaskType,)], lambda builder, a: builder.not_(a), _mask)
 
 
-@overload(where)
+@overload(where, strict=False)
 def _where_of_one_truth(mask: Any, then: Any, otherwise: Any) -> Any:
     return (lambda mask, then, otherwise: then if mask else otherwise) if mask == types.boolean else None
 
 
-@overload(some)
+@overload(some, strict=False)
 def _some_of_one_truth(mask: Any) -> Any:
     return (lambda mask: mask) if mask == types.boolean else None
