@@ -45,7 +45,9 @@ def games(seed=0):
 
 
 def affine(weights, terms, constant=0.0):
-    return heyoka.sum([float(w) * term for w, term in zip(weights, terms) if w] + [heyoka.expression(constant)])
+    return heyoka.sum(
+        [float(w) * term for w, term in zip(weights, terms) if w] + [heyoka.expression(constant)]
+    )
 
 
 def gap_expressions(game, strategies):
@@ -67,7 +69,9 @@ def gap_expressions(game, strategies):
     gaps = matrix - matrix[lasts]
     weights, constants = gaps - gaps[:, lasts], gaps[:, game.offsets[1:] - 1].sum(axis=1)
     flat = [x for strategy in strategies for x in (*strategy, None)]
-    return [[affine(weights[a], flat, constants[a]) for a in rows[:-1]] for rows in game.split(range(game.size))]
+    return [
+        [affine(weights[a], flat, constants[a]) for a in rows[:-1]] for rows in game.split(range(game.size))
+    ]
 
 
 def equations(game, form):
@@ -90,7 +94,9 @@ def equations(game, form):
 
 
 def to_state(game, form, x):
-    return np.hstack([np.log(s[:, :-1] / s[:, -1:]) if form == "scores" else s[:, :-1] for s in game.split(x)])
+    return np.hstack(
+        [np.log(s[:, :-1] / s[:, -1:]) if form == "scores" else s[:, :-1] for s in game.split(x)]
+    )
 
 
 def to_profile(game, form, state):
@@ -107,7 +113,10 @@ def to_profile(game, form, state):
 
 def heyoka_run(game, starts, until, tolerance, form, compact, batch):
     """The seconds and the final profiles. A batch of 1 is the scalar integrator."""
-    states, options = to_state(game, form, starts), {"tol": tolerance, "compact_mode": compact, "fast_math": True}
+    states, options = (
+        to_state(game, form, starts),
+        {"tol": tolerance, "compact_mode": compact, "fast_math": True},
+    )
     if batch == 1:
         solver = heyoka.taylor_adaptive(equations(game, form), states[0].copy(), **options)
     else:
@@ -171,7 +180,9 @@ def heyoka_curves(game, starts, until, exact, batches):
     entries = game.store.blocks.matrix.nnz if game.store.blocks else game.store.tensors.size
     modes = (True, False) if entries <= MOST_UNROLLED else (True,)
     for form in ("scores", "probabilities"):
-        tried = {s: heyoka_run(game, starts, until, 1e-10, form, *s)[0] for s in itertools.product(modes, batches)}
+        tried = {
+            s: heyoka_run(game, starts, until, 1e-10, form, *s)[0] for s in itertools.product(modes, batches)
+        }
         compact, batch = best = min(tried, key=tried.get)
 
         def run(tolerance, form=form, best=best):
@@ -187,9 +198,15 @@ def compared(name, game, starts, until, batches):
     peers = dict(heyoka_curves(game, starts, until, exact, batches))
     for error in ERRORS:
         note = min(peers, key=lambda key, error=error: time_at(peers[key], error))
-        yield Row(f"{name}, error {error:.0e}", time_at(ours, error), "heyoka", time_at(peers[note], error), note)
-    plain = curve(lambda tolerance: scipy_run(game, starts, until, tolerance), exact, (1e-5, 1e-7, 1e-9, 1e-11))
-    yield Row(f"{name}, error 1e-06", time_at(ours, 1e-6), "SciPy", time_at(plain, 1e-6), "DOP853, starts stacked")
+        yield Row(
+            f"{name}, error {error:.0e}", time_at(ours, error), "heyoka", time_at(peers[note], error), note
+        )
+    plain = curve(
+        lambda tolerance: scipy_run(game, starts, until, tolerance), exact, (1e-5, 1e-7, 1e-9, 1e-11)
+    )
+    yield Row(
+        f"{name}, error 1e-06", time_at(ours, 1e-6), "SciPy", time_at(plain, 1e-6), "DOP853, starts stacked"
+    )
 
 
 def rows():

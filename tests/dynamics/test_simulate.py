@@ -46,7 +46,9 @@ def in_probabilities(game, start, until, curvature, rates=1.0):
 def test_reference_states(case):
     game, truth = bx.Game.from_dict(case["game"]), case["truth"]["state_at"]
     for starts in (None, 5):
-        run = bx.simulate(game, rule_of(case), start=case["start"], starts=starts, until=truth["t"], tolerance=1e-12)
+        run = bx.simulate(
+            game, rule_of(case), start=case["start"], starts=starts, until=truth["t"], tolerance=1e-12
+        )
         assert abs(run.final - np.concatenate(truth["x"])).max() < 1e-6
 
 
@@ -125,7 +127,10 @@ def test_results_do_not_depend_on_threads_or_on_other_starts():
     game = bx.games.sato()
     one, two = (bx.simulate(game, starts=300, until=200, threads=threads) for threads in (1, 2))
     assert_array_equal(one.x, two.x)
-    assert_array_equal(bx.simulate(game, starts=one.start[::-7], times=one.t).x, bx.simulate(game, starts=one.start, times=one.t).x[::-7])
+    assert_array_equal(
+        bx.simulate(game, starts=one.start[::-7], times=one.t).x,
+        bx.simulate(game, starts=one.start, times=one.t).x[::-7],
+    )
 
 
 @pytest.mark.parametrize("rule", [bx.Replicator(), bx.Gradient(), bx.GradientSteps(0.1)], ids=str)

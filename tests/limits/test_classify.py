@@ -14,7 +14,9 @@ def rock_paper_scissors(loss):
     return bx.Game.population([[0, -loss, 1], [1, 0, -loss], [-loss, 1, 0]])
 
 
-@pytest.mark.parametrize("case", [c for c in cases("forel") + cases("cells") if "kind" in c.values[0]["truth"]])
+@pytest.mark.parametrize(
+    "case", [c for c in cases("forel") + cases("cells") if "kind" in c.values[0]["truth"]]
+)
 def test_reference_labels(case):
     truth = case["truth"]
     limit = bx.classify(bx.Game.from_dict(case["game"]), rule_of(case), start=case["start"])
@@ -88,7 +90,9 @@ def test_large_gradient_steps_alternate_between_the_walls():
 @pytest.mark.parametrize("seed", range(40))
 def test_random_rings_follow_the_sign_of_their_couplings(seed):
     payoffs = np.random.default_rng(seed).normal(size=(2 + seed % 5, 2, 2))
-    payoffs[:, 0] = payoffs[:, 1] + (payoffs[:, 0] if seed % 4 == 0 else abs(payoffs[:, 0]) * np.sign(payoffs[:, 0, :1]) * [1, -1])
+    payoffs[:, 0] = payoffs[:, 1] + (
+        payoffs[:, 0] if seed % 4 == 0 else abs(payoffs[:, 0]) * np.sign(payoffs[:, 0, :1]) * [1, -1]
+    )
     game = bx.Game.network({(i, (i - 1) % len(payoffs)): payoff for i, payoff in enumerate(payoffs)})
     d0, d1 = (payoffs[:, 0] - payoffs[:, 1]).T
     cycles = (d0 * d1 < 0).all() and np.prod(d0 - d1) < 0
@@ -97,7 +101,9 @@ def test_random_rings_follow_the_sign_of_their_couplings(seed):
 
 
 @needs_public
-@pytest.mark.parametrize("path", sorted([*PUBLIC.glob("nfg/*"), *PUBLIC.glob("gam/*")]), ids=lambda path: path.name)
+@pytest.mark.parametrize(
+    "path", sorted([*PUBLIC.glob("nfg/*"), *PUBLIC.glob("gam/*")]), ids=lambda path: path.name
+)
 def test_a_limit_point_of_a_public_game_is_a_nash_equilibrium(path):
     game = bx.load(path)
     limit = bx.classify(game, budget=0.1)

@@ -113,7 +113,7 @@ def _has_returned(run: Forecast, size: int, widest: float) -> bool:
     for player in range(run.players):
         if run.leaders[player] != run.marked_leaders[player]:
             return False
-    for action in range(size):  # noqa: SIM110  (generators do not compile)
+    for action in range(size):
         if abs(run.gaps[action] / widest - run.marked_gaps[action]) > _CONVERGED:
             return False
     return True
