@@ -28,8 +28,6 @@ _PROJECTED_AT_ONCE = 2**23
 class Deterministic(Rule):
     scored: ClassVar[bool] = False
     """Whether a player's state begins with summed payoffs, which `settle` turns into gaps to the leader."""
-    logarithmic: ClassVar[bool] = False
-    """Whether the state is log-probabilities, up to a constant, that are not summed payoffs."""
     ageing: ClassVar[bool] = False
     """Whether each round counts for less than the one before, so that the state never recurs."""
     monotone: ClassVar[bool] = False
@@ -44,6 +42,11 @@ class Deterministic(Rule):
     def blur(self) -> float:
         """Under a scored rule, the gap in scores over which the lead passes from one action to another."""
         return 1.0
+
+    @property
+    def overshoots(self) -> bool:
+        """Under a scored rule, whether each round runs straight on, and so leaves a closed orbit outwards."""
+        return False
 
     def rates(self, game: Game) -> Floats:
         """Under a scored rule, what each player's payoffs are multiplied by before they are added up."""

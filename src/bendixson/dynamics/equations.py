@@ -63,6 +63,8 @@ class Equation(NamedTuple):
     depth: int = 1
     kinked: bool = False
     """Whether the field has so many kinks that a method of low order is the faster one."""
+    logarithmic: bool = False
+    """Whether the state is log-probabilities, up to a constant, that are not summed payoffs."""
     whole: bool = False
     """Whether `v` must hold the payoffs themselves, because a constant added to them matters."""
     alternating: bool = False

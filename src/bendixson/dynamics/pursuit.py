@@ -7,7 +7,7 @@ steps have long been short, near ties count as ties, and the orbit heads straigh
 import math
 
 from bendixson.dynamics.equations import stretch
-from bendixson.dynamics.flows import System
+from bendixson.dynamics.flows import Flow, System
 from bendixson.dynamics.rules.responses import TIE, mean
 from bendixson.dynamics.ties import BAND, HORIZON, LOST, Ties, look_ahead, ties_of
 from bendixson.engine.driver import END, OFFSET, PACE, STEP, TIME, Lanes, Stepper, fit_step
@@ -53,9 +53,14 @@ def _take_fixed_step(line: Line) -> None:
         lanes.ahead[row] = lanes.state[row] + share * line.way[row]
 
 
+def fixed_step(flow: Flow) -> float:
+    """The step where switches are not located: 0.001 at the default tolerance."""
+    return float(flow.tolerance ** (1 / 3))
+
+
 def _line(system: System) -> Line:
     way = aligned(*system.buffers.state.shape)
-    return Line(system.field, system.lanes, way, system.flow.tolerance ** (1 / 3))
+    return Line(system.field, system.lanes, way, fixed_step(system.flow))
 
 
 def fixed_steps(system: System) -> Stepper:

@@ -7,9 +7,12 @@ from typing import NamedTuple
 import numpy as np
 
 from bendixson.dynamics.deterministic import Deterministic
+from bendixson.dynamics.flows import Flow
 from bendixson.dynamics.recording import profiles_at, record_profiles
 from bendixson.dynamics.running import Batch
 from bendixson.dynamics.sections import Plane, survey
+from bendixson.limits.detectors.ageing import following, unmoved
+from bendixson.limits.detectors.creeping import creeping
 from bendixson.limits.detectors.heteroclinic import cycling
 from bendixson.limits.detectors.periodic import closed
 from bendixson.limits.detectors.rest import at_rest, settled
@@ -27,6 +30,7 @@ Detector = Callable[[Watch], Iterable[Finding]]
 DETECTORS: tuple[tuple[Kind, Detector], ...] = (
     (Kind.EQUILIBRIUM, trapped),
     (Kind.HETEROCLINIC, cycling),
+    (Kind.EQUILIBRIUM, creeping),
     (Kind.EQUILIBRIUM, settled),
     (Kind.PERIODIC, closed),
     (Kind.TORUS, torus),
@@ -39,6 +43,8 @@ TOLERANCE, QUICK_TOLERANCE, KINKED_TOLERANCE = 1e-12, 1e-7, 1e-6
 _FIRST_WINDOW, _LAST_WINDOW = 32.0, 1e90
 """In units of the inverse speed."""
 _QUICK_STEPS, _LAST_QUICK_WINDOW = 300, 1e6
+_SHARE_FOR_FLOW = 0.3
+"""The part of the budget for each run of the flow that an ageing rule comes to follow."""
 _MOST_RETURNS, _MOST_LOGGED = 4096, 2**22
 
 
@@ -71,9 +77,9 @@ def label(
     search = _Search(
         Watch(rule, flow, batch, np.ascontiguousarray(starts), none, none, widest, np.zeros(count))
     )
-    detectors = [detector for kind, detector in DETECTORS if kind in possible]
+    detectors = _detectors(rule, flow, possible, budget)
     if not quick:
-        search.consult([trapped, at_rest])
+        search.consult([trapped, unmoved if rule.ageing else at_rest])
     first = _FIRST_WINDOW / flow.speed
     end = float(np.ceil(first)) if flow.discrete else first
     while len(search.open) and end * flow.speed <= _LAST_WINDOW:
@@ -89,6 +95,18 @@ def label(
         end *= 2
     search.give_up(np.ones(len(search.open), dtype=bool))
     return Labels(search.limits, search.index)
+
+
+def _detectors(rule: Deterministic, flow: Flow, possible: frozenset[Kind], budget: float) -> list[Detector]:
+    def limits_of(other: Deterministic, starts: Floats) -> list[LimitSet]:
+        limits, index = label(flow.game, other, starts, budget=_SHARE_FOR_FLOW * budget)
+        return [limits[i] for i in index]
+
+    if rule.ageing:
+        return [trapped, unmoved, lambda watch: following(watch, limits_of)]
+    if flow.equation.stepper:  # Its steps of the first order can wind round a cycle as if it were a torus.
+        possible -= {Kind.TORUS}
+    return [detector for kind, detector in DETECTORS if kind in possible]
 
 
 def _glance(watch: Watch, end: float) -> Watch:

@@ -9,6 +9,7 @@ import numpy as np
 
 from bendixson.dynamics.deterministic import Deterministic
 from bendixson.dynamics.flows import Flow
+from bendixson.dynamics.pursuit import fixed_step
 from bendixson.dynamics.regularizers import NEVER
 from bendixson.dynamics.running import Batch
 from bendixson.dynamics.sections import Surveyed
@@ -19,6 +20,10 @@ from bendixson.model.kinds import Kind
 
 TIE = 1e-12
 """Payoffs that differ by less than this, relative to the game's scale, are equal."""
+_UNSEEN = 40.0
+"""A gap in log-probabilities beyond which an action adds nothing to a sum of floats."""
+_CHATTER = 5.0
+"""Mean steps shorter than this many fixed steps may be mostly fixed ones."""
 REMEMBERED = 4
 """How many windows' ranges are kept."""
 
@@ -78,6 +83,16 @@ class Watch:
     def when(self) -> str:
         return f"t = {self.batch.times.max():.3g}"
 
+    @property
+    def in_scores(self) -> bool:
+        """Whether the state begins with scores, rather than probabilities."""
+        return self.rule.scored or self.flow.equation.logarithmic
+
+    @property
+    def resolved(self) -> Bools:
+        """Whether each orbit's steps were too long, in the last window, to be the chatter of a jumping field."""
+        return (self.flow.equation.stepper is None) | (self.length > _CHATTER * fixed_step(self.flow) * self.steps)
+
     @cached_property
     def score_rows(self) -> Any:
         """Under a scored rule, the row of the state that holds each action's score."""
@@ -99,11 +114,12 @@ class Watch:
     def fading(self) -> Bools:
         """The rows of scores that fall behind their leader for good, by no less in each window than the last."""
         fading = np.zeros(self.batch.states.shape, dtype=bool)
-        if self.rule.scored and len(self.highs) >= 3:
+        if self.in_scores and len(self.highs) >= 3:
             earlier, later = -np.diff(self.highs[-3:, :, self.score_rows], axis=0)
             noise = 1e-9 + 0.1 * TIE * self.length * self.flow.speed
             fading[:, self.score_rows] = (earlier > 0) & (later > np.maximum(0.9 * earlier, noise))
-        return fading
+        # Other logarithms than summed payoffs may level off, so they must be out of sight already.
+        return fading if self.rule.scored else fading & (self.batch.states < -_UNSEEN)
 
     @cached_property
     def ranges(self) -> Floats:

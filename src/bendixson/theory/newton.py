@@ -40,7 +40,7 @@ def search(game: Game, rule: Deterministic, equilibria: list[Floats], budget: Bu
     starts = np.vstack([0.99 * given + 0.01 * centres[-1], profiles.uniform(game.offsets, STARTS, seed)])
     found, flow = Found([], "Newton's method", "they are searched for, not enumerated"), rule.flow(game)
     with budget.paused():
-        if rule.scored:
+        if _in_scores(flow, rule):
             drift = velocity(game, rule, given)
         else:
             states = rule.states(game, given)
@@ -49,6 +49,10 @@ def search(game: Game, rule: Deterministic, equilibria: list[Floats], budget: Bu
     if flow.rows == game.size:  # A rule with memory is only checked at the given profiles.
         found.extend(_solve(flow, rule, rule.states(game, starts), budget), budget.count)
     return found
+
+
+def _in_scores(flow: Flow, rule: Deterministic) -> bool:
+    return rule.scored or flow.equation.logarithmic
 
 
 def _normalised(game: Game, x: Floats) -> Floats:
@@ -67,7 +71,7 @@ def _reduced(flow: Flow, rule: Deterministic, states: Floats) -> tuple[Floats, F
     drift = (slopes_at(flow, states) - rule.discrete * states)[:, :, None]
     jacobian = jacobians(flow, states) - rule.discrete * identity
     to_gaps, led = identity - identity[leaders], leaders != np.arange(flow.game.size)
-    if rule.scored:
+    if _in_scores(flow, rule):
         return (to_gaps @ drift)[:, :, 0], to_gaps @ jacobian * led[:, None], led
     return drift[:, :, 0] * led, led[:, :, None] * jacobian @ to_gaps.mT, led
 
@@ -83,8 +87,8 @@ def _solve(flow: Flow, rule: Deterministic, states: Floats, budget: Budget) -> F
             solutions.append(profiles_at(flow, states[solved]))
         going = ~solved & np.isfinite(jacobian).all(axis=(1, 2)) & np.isfinite(drift).all(axis=1)
         move = -(np.linalg.pinv(jacobian[going]) @ drift[going, :, None])[:, :, 0]
-        move /= np.maximum(1, abs(move).max(axis=1, keepdims=True) / LONGEST_MOVE[rule.scored])
-        if rule.scored:
+        move /= np.maximum(1, abs(move).max(axis=1, keepdims=True) / LONGEST_MOVE[_in_scores(flow, rule)])
+        if _in_scores(flow, rule):
             states = states[going] + move
         else:
             move -= ~led[going] * by_action(by_player(np.add, move, game.offsets), game.offsets)
@@ -98,8 +102,9 @@ def linearised(game: Game, rule: Deterministic, x: Floats) -> Linear:
     if flow.rows != game.size:
         return Linear(None, stability.NOT_COMPUTED)
     towards = np.vstack([x, profiles.uniform(game.offsets, 4, 0)])
-    unused = rule.scored & (x == 0)
-    states = rule.states(game, _normalised(game, (x + NUDGE * (towards - x) * (x if rule.scored else 1))))
+    in_scores = _in_scores(flow, rule)
+    unused = in_scores & (x == 0)
+    states = rule.states(game, _normalised(game, (x + NUDGE * (towards - x) * (x if in_scores else 1))))
     drift, jacobian, led = _reduced(flow, rule, np.where(unused, LOWEST_SCORE, states))
     kept, floor = led[0] & ~unused, stability.NEUTRAL * flow.speed
     values = stability.spectrum(jacobian[0][np.ix_(kept, kept)], floor)

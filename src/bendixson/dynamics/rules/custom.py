@@ -107,7 +107,8 @@ class CustomRule(Deterministic):
         entries = _plain_entry(self.velocity), _dual_entry(self.velocity, _RARE if keeps_faces else 0.1)
         addresses = np.array([[entry.address for entry in entries]])
         if keeps_faces:
-            return Equation(_growth_rates, addresses, softmax, gaps_to_leader, _limit_step, whole=True)
+            parts = softmax, gaps_to_leader, _limit_step
+            return Equation(_growth_rates, addresses, *parts, logarithmic=True, whole=True)
         return Equation(_velocity, addresses, _inside, onto_simplex, whole=True)
 
     def states(self, game: Game, starts: Floats) -> Floats:

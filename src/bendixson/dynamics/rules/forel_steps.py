@@ -75,8 +75,15 @@ class FoReLSteps(Deterministic):
     def blur(self) -> float:
         return self.continuous.blur
 
+    @property
+    def overshoots(self) -> bool:
+        return not (self.optimistic or self.alternating)
+
     def rates(self, game: Game) -> Floats:
         return self.continuous.rates(game)
+
+    def speed(self, game: Game, scale: float) -> float:
+        return self.continuous.speed(game, scale)
 
     def equation(self, game: Game) -> Equation:
         continuous = self.continuous.equation(game)

@@ -75,7 +75,6 @@ class ReplicatorMutator(Deterministic):
 
     mutation: Any
     at_birth: bool = False
-    logarithmic = True
 
     def __post_init__(self) -> None:
         matrix = finite_array(self.mutation, "mutation")
@@ -94,9 +93,8 @@ class ReplicatorMutator(Deterministic):
         rates = self._rates()
         head = self.at_birth, rates.ndim > 0, 0.0 if rates.ndim else rates
         parameters = np.hstack([head, self._cushions(game), rates.ravel()])[None]
-        return Equation(
-            _select_and_mutate, parameters, _shares, gaps_to_leader, _limit_step, whole=self.at_birth
-        )
+        parts = _shares, gaps_to_leader, _limit_step
+        return Equation(_select_and_mutate, parameters, *parts, logarithmic=True, whole=self.at_birth)
 
     def states(self, game: Game, starts: Floats) -> Floats:
         return log_gaps(game, starts + self._cushions(game)[places_within(np.diff(game.offsets))])

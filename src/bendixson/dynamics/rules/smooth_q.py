@@ -36,15 +36,13 @@ class SmoothQ(Deterministic):
     """`x' = x (w - <x, w>)` with `w = v - temperature * log x`. It rests at logit equilibria."""
 
     temperature: float
-    logarithmic = True
 
     def __post_init__(self) -> None:
         not_negative(self.temperature, "temperature")
 
     def equation(self, game: Game) -> Equation:
-        return Equation(
-            _learn_and_forget, np.array([[self.temperature]]), softmax, gaps_to_leader, _limit_step
-        )
+        parts = softmax, gaps_to_leader, _limit_step
+        return Equation(_learn_and_forget, np.array([[self.temperature]]), *parts, logarithmic=True)
 
     def states(self, game: Game, starts: Floats) -> Floats:
         return log_gaps(game, starts)

@@ -17,7 +17,7 @@ from bendixson.dynamics.regularizers import NEVER
 from bendixson.engine.structs import Fixed, Pointer, Struct, Task, aligned, at, inline, perform
 from bendixson.engine.threads import check_in
 from bendixson.limits.limit_set import LimitSet
-from bendixson.limits.watch import TIE, Finding, Watch, grouped
+from bendixson.limits.watch import REMEMBERED, TIE, Finding, Watch, grouped
 from bendixson.model.arrays import Floats
 from bendixson.model.kinds import Kind
 
@@ -27,6 +27,8 @@ _VAST = 1e8
 """Gaps this many clearances wide have shown their pattern for so long that switches may coincide."""
 _CONVERGED = 1e-10
 _LEAST_GROWTH = 1 + 1e-6
+_WIDENING = 1.25
+"""Where laps grow only by overshooting, gaps grow like the root of the time: by this, at least, in a window."""
 _BRIEF = 1e-8
 """A stay this much shorter than the time before it is two switches that coincide."""
 _MOST_SWITCHES, _MOST_WORK = 2**16, 3 * 10**7
@@ -55,6 +57,8 @@ class Forecast(Struct):
     """For each switch since the marked one: the action that took the lead, and the stay before that."""
     most_switches: int
     clearance: float
+    overshoots: int
+    """1 if a lap that closes counts too, because the rule adds to it each time round."""
     scores: Pointer
     span: Pointer
     """The first orbit to forecast, and one past the last."""
@@ -138,11 +142,8 @@ def _forecast(run: Forecast, scores: Pointer, lap: Pointer) -> None:
         if patience and _has_returned(run, size, widest):
             growth = math.log(widest) + log_unit - log_marked
             # The slower the growth, the more laps add their blur before the gaps outrun it.
-            if (
-                growth > math.log(_LEAST_GROWTH)
-                and not twins
-                and (vast or 3 * growth * clearance > run.clearance)
-            ):
+            outruns = growth > math.log(_LEAST_GROWTH) and (vast or 3 * growth * clearance > run.clearance)
+            if not twins and (outruns or (run.overshoots and abs(growth) < _CONVERGED)):
                 lap[0], lap[1], lap[2] = since, growth, tags
             return
         if widest > 1e50:
@@ -192,6 +193,7 @@ def _prepare(watch: Watch, clearance: float) -> Forecast:
         log_stays=np.empty(most),
         most_switches=most,
         clearance=clearance,
+        overshoots=int(watch.rule.overshoots and game.size - game.count == 2),
         scores=watch.batch.states[:, watch.score_rows].flatten(),
         span=np.zeros(2, dtype=np.int64),
         laps=np.zeros(3 * len(watch.x)),
@@ -216,7 +218,8 @@ def cycling(watch: Watch) -> Iterator[Finding]:
     for first in range(0, len(watch.x), at_once):
         forecast(first, min(first + at_once, len(watch.x)))
     laps = run.laps.reshape(-1, 3)
-    if len(found := np.flatnonzero(laps[:, 0])):
+    widening = len(watch.ranges) == REMEMBERED and (watch.ranges[1:] > _WIDENING * watch.ranges[:-1]).all(axis=0)
+    if len(found := np.flatnonzero((laps[:, 0] > 0) & ((laps[:, 1] > _CONVERGED) | widening))):
         for _, orbits in grouped(found, laps[found][:, [0, 2]].astype(np.float32)):
             forecast(orbits[0], orbits[0] + 1)
             yield Finding(orbits, _cycle(watch, run, int(laps[orbits[0], 0]), laps[orbits[0], 1]))
@@ -232,20 +235,22 @@ def _cycle(watch: Watch, run: Forecast, switches: int, log_growth: float) -> Lim
         leaders[run.owner[action]] = action
     welfare = game.player_payoffs(vertices).sum(axis=1)
     stays = np.exp(log_stays - log_stays.max())
-    past = math.exp(-log_growth) / -math.expm1(-log_growth)
+    past = math.exp(-log_growth) / -math.expm1(-max(log_growth, _CONVERGED))
     mean, log_time = welfare @ stays / stays.sum(), log_stays.max() + math.log(stays.sum() * past + 1e-300)
     means, lasting = [], []
     for value, log_stay in zip(welfare, log_stays):
         log_time = np.logaddexp(log_time, log_stay)
         mean += (value - mean) * math.exp(log_stay - log_time)
         means.append(watch.welfare(mean))
-        lasting.append(log_stay - log_time > math.log(_BRIEF))
+        lasting.append(log_stay - (log_time if log_growth > _CONVERGED else log_stays.max()) > math.log(_BRIEF))
     cycle = vertices[lasting]
     length = next(n for n in range(1, len(cycle) + 1) if np.array_equal(np.roll(cycle, n, axis=0), cycle))
     first = max(range(length), key=lambda i: cycle[i].tolist())
+    factor = math.exp(min(log_growth * length / len(cycle), 700))
+    longer = f"{factor:.6g} times as long as" if log_growth > _CONVERGED else "some rounds longer than"
     evidence = (
         f"from {watch.when} on, the gaps between scores follow one itinerary of pure profiles, and each lap "
-        f"lasts {math.exp(min(log_growth * length / len(cycle), 700)):.6g} times as long as the one before."
+        f"lasts {longer} the one before."
     )
     cycle = np.roll(cycle[:length], -first, axis=0)
     return watch.limit(Kind.HETEROCLINIC, evidence, cycle=cycle, welfare=(min(means), max(means)))

@@ -41,7 +41,7 @@ def closed(watch: Watch) -> Iterator[Finding]:
     first, last = (every, returns), (every, np.maximum(laps, 0) * returns)
     agree = (apart[first] <= allowed[first]) & (apart[last] <= allowed[last]) & (laps >= _LAPS)
     # The orbit must stand out from the error, and on a map it must not be a fixed point.
-    agree &= (allowed[last] < _CLEAR * size * laps) & (returns > flow.discrete)
+    agree &= (allowed[last] < _CLEAR * size * laps) & (returns > flow.discrete) & watch.resolved
     if (orbits := np.flatnonzero(agree)).size:
         periods = (elapsed[last] / np.maximum(laps, 1))[orbits]
         found = _described(watch.take(orbits), periods, laps[orbits], apart[last][orbits])

@@ -14,11 +14,11 @@ from bendixson.model.kinds import Kind
 
 _STILL = 1e-10
 """A range over a window that is no more than the integrator's own noise."""
-_NEAR = 1e-6
+NEAR = 1e-6
 """The widest range, and the largest fading probability, with which a point counts as reached."""
 _UNSTABLE = 1e-5
 """A growth rate, relative to the speed, that makes a rest point a saddle."""
-_MOST_ROWS_FOR_EIGENVALUES = 400
+MOST_ROWS_FOR_EIGENVALUES = 400
 _AGES = 1e10
 """Units of time after which a score that still falls steadily, though only like log t, falls for ever."""
 
@@ -31,7 +31,7 @@ def at_rest(watch: Watch) -> Iterator[Finding]:
         scores = change[:, watch.score_rows] * watch.flow.table.scale
         change[:, watch.score_rows] = np.where(watch.reachable, watch.advantages(scores, watch.x), 0.0)
     resting = abs(change).max(axis=1) <= 0.2 * ROUNDING * watch.flow.speed * np.diff(offsets).max()
-    yield from _equilibria(watch, np.flatnonzero(resting), watch.x[resting], "the start is a rest point.")
+    yield from equilibria(watch, np.flatnonzero(resting), watch.x[resting], "the start is a rest point.")
 
 
 def settled(watch: Watch) -> Iterator[Finding]:
@@ -40,10 +40,10 @@ def settled(watch: Watch) -> Iterator[Finding]:
         return
     now, before = watch.ranges[-1], watch.ranges[-2]
     span = watch.length * watch.flow.speed
-    slow = (now <= min(_NEAR, _STILL + TIE * span)) & (
+    slow = (now <= min(NEAR, _STILL + TIE * span)) & (
         now <= np.maximum(0.8 * before, _STILL + ROUNDING * span)
     )
-    gone = ~watch.fading[:, watch.score_rows] | (watch.x <= _NEAR) if watch.rule.scored else np.True_
+    gone = ~watch.fading[:, watch.score_rows] | (watch.x <= NEAR) if watch.rule.scored else np.True_
     if watch.rule.scored and span > _AGES and len(watch.highs) == REMEMBERED:
         drops = -np.diff(watch.highs[..., watch.score_rows], axis=0)
         gone = gone | (drops[1:] >= 0.98 * drops[:-1]).all(axis=0)
@@ -72,13 +72,15 @@ def settled(watch: Watch) -> Iterator[Finding]:
         f"in the window up to {watch.when} the orbit moved by {now[orbits].max():.1g} or less, apart from actions "
         "that fade for good, and nothing within reach leads away from the point."
     )
-    yield from _equilibria(watch, orbits[holds], points[holds], evidence)
+    yield from equilibria(watch, orbits[holds], points[holds], evidence)
 
 
 def _growth(watch: Watch, states: Floats) -> Floats:
     """The fastest growth rate on each state's face, relative to the speed. NaN if the game is too large."""
     flow, rates = watch.flow, np.full(len(states), np.nan)
-    if flow.rows > _MOST_ROWS_FOR_EIGENVALUES:
+    if flow.equation.stepper:  # A field that jumps has no linear part at a tie. Only nudges can tell.
+        return np.full(len(states), -np.inf)
+    if flow.rows > MOST_ROWS_FOR_EIGENVALUES:
         return rates
     at_once = max(1, 2**21 // flow.rows**2)
     for first in range(0, len(states), at_once):
@@ -94,7 +96,7 @@ def _growth(watch: Watch, states: Floats) -> Floats:
     return rates
 
 
-def _equilibria(watch: Watch, orbits: Ints, points: Floats, evidence: str) -> Iterator[Finding]:
+def equilibria(watch: Watch, orbits: Ints, points: Floats, evidence: str) -> Iterator[Finding]:
     if len(orbits):
         welfare = watch.game.player_payoffs(points).sum(axis=1)
         for first, group in grouped(orbits, points.round(7) + 0.0):

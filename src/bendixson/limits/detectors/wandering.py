@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from bendixson.dynamics.recording import record_profiles
+from bendixson.dynamics.rules.gradient import Gradient, GradientSteps
 from bendixson.dynamics.running import Batch
 from bendixson.limits.detectors.periodic import distances
 from bendixson.limits.tangents import growth
@@ -77,7 +78,7 @@ def _candidates(watch: Watch, steps: float) -> Iterator[tuple[Any, Watch]]:
         return
     now, before = watch.ranges[-1], watch.ranges[-2]
     steady = (now < 1.5 * before) & (before < 1.5 * now) & (now > 1e4 * watch.flow.tolerance)
-    orbits = np.flatnonzero(steady & (watch.steps >= steps))
+    orbits = np.flatnonzero(steady & (watch.steps >= steps) & watch.resolved)
     at_once = int(np.clip(4 * _MOST_NUMBERS // (watch.steps.max() * watch.game.size + 1), 1, 64))
     for first in range(0, len(orbits), at_once):
         yield orbits[first : first + at_once], watch.take(orbits[first : first + at_once])
@@ -98,19 +99,21 @@ def torus(watch: Watch) -> Iterator[Finding]:
         if some.section.counts.max() < _FEWEST_RETURNS:
             continue
         averages, apart = _averaged(some), distances(some) / some.ranges[-1][:, None]
-        needed = _AGREEMENT if watch.rule.scored else _AGREEMENT_WITH_WALLS
+        needed = _AGREEMENT_WITH_WALLS if isinstance(watch.rule, Gradient | GradientSteps) else _AGREEMENT
         balanced = _balanced(some, averages, needed)
         for i in np.flatnonzero(balanced & (some.section.counts >= _FEWEST_RETURNS)):
             returns, disagreement = apart[i, : some.section.counts[i]], averages.disagreement[i]
             near = np.argmax(returns[1:] < _THIN) + 1
             thin = returns[::near].max() < _THIN
+            # A spiral onto a cycle misses at the window's start, but closes by its end.
+            crossings = some.section.crossings[i, : len(returns)][:, ~some.fading[i]]
+            last = abs(crossings[:-1] - crossings[-1]).max(axis=1).min() / some.ranges[-1, i]
+            miss = min(returns[1:].min(), last)
             # An orbit that closes, or that drifts by no more than its averages do, is not shown to wind.
-            if disagreement <= needed * (1e-2 if thin else 1) and returns[1:].min() > max(
-                1e-7, 100 * disagreement
-            ):
+            if disagreement <= needed * (1e-2 if thin else 1) and miss > max(1e-7, 100 * disagreement):
                 evidence = (
                     f"{len(returns)} returns to a section up to {watch.when} never close (the nearest misses by "
-                    f"{returns[1:].min():.1g}), yet weighted averages over two windows agree to {disagreement:.1g}."
+                    f"{miss:.1g}), yet weighted averages over two windows agree to {disagreement:.1g}."
                 )
                 limit = some.limit(Kind.TORUS, evidence, lyapunov=0.0, **_fields(some, averages, i))
                 yield Finding(orbits[[i]], limit)

@@ -1,0 +1,62 @@
+"""Orbits that close in on a Nash equilibrium like 1 / t, as those of the Smith and BNN dynamics do.
+
+Their range halves with each window. A small cycle or a slow drift would add a floor to that, so the
+ranges must extrapolate to 0.
+"""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from bendixson.dynamics.linear import velocity
+from bendixson.limits.detectors.rest import MOST_ROWS_FOR_EIGENVALUES, NEAR, equilibria
+from bendixson.limits.watch import REMEMBERED, Finding, Watch
+from bendixson.model.arrays import Floats, by_action, by_player
+from bendixson.model.game import Game
+
+_WIDEST = 1e-3
+"""The range in the last window from which the law is trusted."""
+_SCATTER = 0.03
+"""The relative error of a range, which depends on the phase at which its window began."""
+_REACH = 10.0
+"""How many such ranges from the orbit the equilibrium may lie."""
+_EXACT = 1e-10
+_NEWTON_STEPS = 4
+
+
+def creeping(watch: Watch) -> Iterator[Finding]:
+    flow = watch.flow
+    if watch.in_scores or len(watch.highs) < REMEMBERED or flow.rows > MOST_ROWS_FOR_EIGENVALUES:
+        return
+    ranges = watch.ranges
+    halving = (2 * ranges[1:] - ranges[:-1] <= NEAR + _SCATTER * ranges[1:]) & (3 * ranges[1:] > ranges[:-1])
+    orbits = np.flatnonzero(halving[1:].all(axis=0) & (ranges[-1] <= _WIDEST) & (ranges[-1] > _EXACT))
+    if not len(orbits):
+        return
+    near, reach = watch.take(orbits), _REACH * ranges[-1, orbits]
+    points = np.array([_equalised(watch.game, x, least) for x, least in zip(near.x, reach)])
+    payoffs = watch.game.action_payoffs(points)
+    holds = abs(points - near.x).max(axis=1) <= reach
+    holds &= (near.advantages(payoffs, points) <= near.tie(payoffs) + _EXACT).all(axis=1)
+    holds &= abs(velocity(watch.game, watch.rule, points)).max(axis=1) <= _EXACT * flow.speed
+    evidence = (
+        f"the orbit's range halves each time that t doubles, to {ranges[-1, orbits].max():.1g} or less by "
+        f"{watch.when}, round a Nash equilibrium at which the rule rests."
+    )
+    yield from equilibria(watch, orbits[holds], points[holds], evidence)
+
+
+def _equalised(game: Game, x: Floats, least: float) -> Floats:
+    """The nearby profile at which each player's actions above `least` pay alike, by Newton's method."""
+    owner = by_action(np.arange(game.count), game.offsets)
+    used = np.flatnonzero((x > least) | (x == by_player(np.maximum, x, game.offsets)[owner]))
+    teammates = owner[used, None] == owner[used]
+    centring, point = np.eye(len(used)) - teammates / teammates.sum(axis=1), np.zeros(game.size)
+    point[used] = x[used] / (teammates @ x[used])
+    for _ in range(_NEWTON_STEPS):
+        # Payoffs are linear in each single probability, so a whole step gives the exact derivative.
+        payoffs = game.action_payoffs(np.vstack([point, point + np.eye(game.size)[used]]))[:, used]
+        slopes = centring @ (payoffs[1:] - payoffs[0]).T @ centring
+        point[used] -= centring @ np.linalg.lstsq(slopes, centring @ payoffs[0], rcond=_EXACT)[0]
+    point = np.maximum(point, 0.0)
+    return point / by_player(np.add, point, game.offsets)[owner]
