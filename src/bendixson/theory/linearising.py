@@ -11,6 +11,7 @@ import numpy as np
 from bendixson.dynamics.regularizers import Entropy, Regularizer
 from bendixson.dynamics.rule import Rule
 from bendixson.dynamics.rules.forel import FoReL
+from bendixson.dynamics.rules.forel_steps import FoReLSteps
 from bendixson.dynamics.rules.gradient import GradientSteps
 from bendixson.model.arrays import Bools, Floats, Ints, by_action, by_player
 from bendixson.model.game import Game
@@ -42,7 +43,8 @@ def steep_players(game: Game, rule: Rule) -> Bools:
 
 
 def linearised(game: Game, rule: Rule, x: Floats, tie: float) -> Linear:
-    """For FoReL and gradient ascent. Payoffs that differ by `tie` or less are equal."""
+    """For FoReL and gradient ascent, continuous or in simultaneous rounds. Payoffs within `tie` are equal."""
+    given, rule = rule, rule.continuous if isinstance(rule, FoReLSteps) else rule
     owner, used = by_action(np.arange(game.count), game.offsets), x > 0
     mixed = np.flatnonzero(used & (by_player(np.add, 1 * used, game.offsets) > 1)[owner])
     if len(mixed) > MOST_MIXED:
@@ -55,17 +57,28 @@ def linearised(game: Game, rule: Rule, x: Floats, tie: float) -> Linear:
         _on_face(game, x, mixed, owner[mixed], mobility), tie * mobility.max(initial=0)
     )
     growth, across = along.real, np.empty(0)
-    if isinstance(rule, GradientSteps):
-        along = 1 + rule.step * along
+    if isinstance(given, GradientSteps | FoReLSteps):
+        along = _multipliers(given, along)
         growth = stability.beyond_unit_circle(along)
     steep = steep_players(game, rule)[owner]
     if isinstance(rule, FoReL):
         entropic = _for_players(game, [isinstance(each, Entropy) for each in _regularizers(rule)])
         across = (excess * (rule.rates(game) * entropic)[owner])[steep & ~used]
+        across = np.exp(np.minimum(across, 700.0)) if given.discrete else across
     word = stability.word(growth, along.imag != 0, excess[~used])
     if (~steep & ~used & (excess == 0)).any():  # A wall that barely holds makes the flow piecewise linear.
         word = stability.UNDECIDED
-    return Linear(stability.ranked(np.append(along, across), rule.discrete), word)
+    return Linear(stability.ranked(np.append(along, across), given.discrete), word)
+
+
+def _multipliers(rule: GradientSteps | FoReLSteps, eigenvalues: stability.Complexes) -> stability.Complexes:
+    """An optimist's directions follow `y[t + 1] = y[t] + eigenvalue * (2 y[t] - y[t - 1])`, and so have two."""
+    if isinstance(rule, GradientSteps):
+        return 1 + rule.step * eigenvalues
+    if not rule.optimistic:
+        return 1 + eigenvalues
+    root = np.sqrt(0.25 + eigenvalues**2)
+    return np.append(0.5 + eigenvalues + root, 0.5 + eigenvalues - root)
 
 
 def _mobilities(game: Game, rule: Rule, x: Floats) -> Floats:

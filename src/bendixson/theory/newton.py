@@ -45,9 +45,11 @@ def search(game: Game, rule: Deterministic, equilibria: list[Floats], budget: Bu
         else:
             states = rule.states(game, given)
             drift = slopes_at(flow, states) - rule.discrete * states
-    found.extend(given[abs(drift).max(axis=1) <= AT_REST * flow.speed], budget.count)
+    resting = [given[abs(drift).max(axis=1) <= AT_REST * flow.speed]]
     if flow.rows == game.size:  # A rule with memory is only checked at the given profiles.
-        found.extend(_solve(flow, rule, rule.states(game, starts), budget), budget.count)
+        resting.append(_solve(flow, rule, rule.states(game, starts), budget))
+    # Exploration can rest too near a vertex to tell them apart, and it is the inner point that attracts.
+    found.extend(np.vstack(resting[:: -1 if flow.equation.logarithmic else 1]), budget.count)
     return found
 
 
@@ -111,6 +113,8 @@ def linearised(game: Game, rule: Deterministic, x: Floats) -> Linear:
     growth = stability.beyond_unit_circle(1 + values) if rule.discrete else values.real
     word = stability.word(growth, values.imag != 0, (drift[0] * (abs(drift[0]) > floor))[unused])
     nearby = jacobians(flow, np.where(unused, LOWEST_SCORE, states))
+    if in_scores:  # A change of leader only shifts a player's scores.
+        nearby -= nearby[:, _leaders(game, states)[0]]
     if abs(nearby - nearby[0]).max() > KINK * flow.speed:
         word = stability.UNDECIDED
     return Linear(stability.ranked(values + rule.discrete, rule.discrete), word)

@@ -8,8 +8,13 @@ from typing import TYPE_CHECKING
 from bendixson.dynamics.defaults import rule_for
 from bendixson.dynamics.deterministic import Deterministic
 from bendixson.dynamics.rule import Rule
+from bendixson.dynamics.rules.best_response import BestResponse
+from bendixson.dynamics.rules.fictitious_play import FictitiousPlay
 from bendixson.dynamics.rules.forel import FoReL
+from bendixson.dynamics.rules.forel_steps import FoReLSteps
 from bendixson.dynamics.rules.gradient import Gradient, GradientSteps
+from bendixson.dynamics.rules.regret_matching import RegretMatching
+from bendixson.dynamics.rules.revision import BNN, Smith
 from bendixson.model.arrays import Floats
 from bendixson.model.errors import InputError, positive, whole
 from bendixson.model.game import Game
@@ -25,6 +30,8 @@ from bendixson.theory.stability import Complexes
 if TYPE_CHECKING:
     import pandas as pd
 
+RESTS_AT_NASH = Gradient, GradientSteps, BestResponse, Smith, BNN, RegretMatching
+"""The rules whose rest points are exactly the Nash equilibria."""
 DEFAULT_LIMIT = 2_000
 MOST_FACED = 100
 """Actions in all, beyond which faces are not searched, and only Nash equilibria are listed."""
@@ -93,12 +100,13 @@ def rest_points(
         raise InputError(f"{rule} is random, so it has no rest points. Ask for those of Gradient() instead.")
     allowed, seed = Budget(positive(budget, "budget"), whole(limit, "limit")), whole(seed, "seed", 0)
     tie = negligible(game)
-    if isinstance(rule, FoReL):
-        found = _of_forel(game, rule, allowed, seed)
-    elif isinstance(rule, Gradient | GradientSteps):
+    flowing = rule.continuous if isinstance(rule, FoReLSteps | FictitiousPlay) else rule
+    if isinstance(flowing, FoReL):
+        found = _of_forel(game, flowing, allowed, seed)
+    elif isinstance(flowing, RESTS_AT_NASH):
         found = _equilibria(game, allowed, seed)
     else:
-        found = _of_any_rule(game, rule, allowed, seed)
+        found = _of_any_rule(game, flowing, allowed, seed)
     points = [_examined(game, rule, x, tie) for x in found.profiles]
     points.sort(key=lambda point: not point.nash)
     return RestPoints(tuple(points), not found.shortfall, found.shortfall, rule, game)
@@ -148,6 +156,10 @@ def _of_any_rule(game: Game, rule: Deterministic, budget: Budget, seed: int) -> 
 
 
 def _examined(game: Game, rule: Deterministic, x: Floats, tie: float) -> RestPoint:
-    known = isinstance(rule, FoReL | Gradient | GradientSteps)
+    if isinstance(rule, FictitiousPlay):  # Its own multipliers all tend to 1.
+        rule = rule.continuous
+    known = isinstance(rule, FoReL | Gradient | GradientSteps) or (
+        isinstance(rule, FoReLSteps) and not rule.alternating
+    )
     eigenvalues, word = linearised(game, rule, x, tie) if known else newton.linearised(game, rule, x)
     return RestPoint(x, game.player_payoffs(x), bool(_gains(game, x).max() <= tie), eigenvalues, word, game)
