@@ -26,7 +26,8 @@ CANDIDATES = 96
 """The default orbits are picked from this many."""
 INSET = 0.1
 """How far their starts are pulled towards the centre, away from the outline."""
-SAMPLES = 600
+CROSSINGS, SAMPLES = 60, 1000
+"""The default length of an orbit, in units of `timing.crossing`, and the points on it."""
 ARROWS = 15
 """Along a side of the square or the triangle."""
 SEARCH_SECONDS = 2.0
@@ -64,7 +65,7 @@ def portrait(
             f"A portrait takes at most {timing.LARGE:,} actions in all, and this game has {game.size:,}. "
             "Plot what simulate returns instead."
         )
-    end = timing.SHORT * timing.crossing(game, rule) if until is None else positive(until, "until")
+    end = CROSSINGS * timing.crossing(game, rule) if until is None else positive(until, "until")
     times = timing.times_for(rule, np.linspace(0, end, SAMPLES))
     if starts is None:
         orbits = _spread(simulate(game, rule, starts=_candidates(game, seed), times=times, seed=seed).x)

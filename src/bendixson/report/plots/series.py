@@ -32,6 +32,8 @@ MOST_LINES = 24
 MOST_ORBITS = 8
 """Beyond this many orbits, a series shows their median and the band that holds 90% of them."""
 NASH_SECONDS = 2.0
+LANE = 1.25
+"""From the floor of one lane to that of the next."""
 
 
 def of_strategies(run: Trajectory, ax: Axes, log: bool | None = None) -> None:
@@ -40,6 +42,20 @@ def of_strategies(run: Trajectory, ax: Axes, log: bool | None = None) -> None:
     _time_axis(ax, run, log)
     ax.set(ylim=(-0.03, 1.03), ylabel="probability")
     _name_lines(ax, lines, labels)
+
+
+def of_lanes(run: Trajectory, ax: Axes, log: bool | None = None) -> None:
+    """A lane for each probability, in which curves that switch between 0 and 1 do not hide each other."""
+    x, labels = _probabilities(run)
+    floors = -LANE * np.arange(len(labels))
+    _draw(ax, run.t, x + floors)
+    for lane, (floor, heights) in enumerate(zip(floors, x.reshape(-1, *x.shape[-2:]).mean(axis=0).T)):
+        ax.axhspan(floor, floor + 1, color=GREY, alpha=0.08, linewidth=0)
+        ax.fill_between(run.t, floor, floor + heights, color=colour(lane), alpha=0.3, linewidth=0)
+    _time_axis(ax, run, log)
+    ax.set_yticks(floors + 0.5, labels, size="small")
+    ax.set(ylim=(floors[-1] - 0.1, 1.1), ylabel="probability, 0 to 1 in each lane")
+    ax.tick_params(axis="y", length=0)
 
 
 def of_payoffs(run: Trajectory, ax: Axes, log: bool | None = None) -> None:

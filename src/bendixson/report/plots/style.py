@@ -1,11 +1,14 @@
 """What all plots share: colours, axes, legends, and names that stay plain text."""
 
+import functools
 from collections.abc import Iterable
 from typing import Any
 
+import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.transforms import BboxBase
 
 from bendixson.model.errors import InputError
 from bendixson.model.kinds import Kind
@@ -26,6 +29,8 @@ KIND_COLOURS = {
 SIZE = 5.2, 3.9
 """Of a new figure, in inches."""
 LONGEST_NAME = 24
+_LETTERS_PER_INCH, _HANDLE_LETTERS = 15, 6
+"""In a legend: what an inch holds, and what an entry's mark and spacing take."""
 
 
 def colour(index: int) -> str:
@@ -63,20 +68,36 @@ def axes_or_new(ax: Any) -> Axes:
 
 
 def legend(ax: Axes, entries: Iterable[tuple[Artist, str]]) -> None:
-    """A legend above the axes, where it hides no data, in as many columns as fit."""
+    """A legend between the axes and their title, where it hides no data, in as many columns as fit."""
     if not (listed := list(entries)):
         return
     handles, labels = zip(*listed)
-    letters = 14 * ax.get_position().width * ax.figure.bbox.width / ax.figure.dpi + 12
-    ax.legend(
+    box = ax.legend(
         handles,
         labels,
         loc="lower center",
         bbox_to_anchor=(0.5, 1.0),
-        ncols=max(1, int(letters // (max(map(len, labels)) + 6))),
+        ncols=_columns(ax, [len(label) for label in labels]),
         frameon=False,
         fontsize="small",
         handlelength=1.6,
         handletextpad=0.5,
         columnspacing=1.2,
     )
+    # Matplotlib lifts a title over child axes, though not over a legend.
+    spacer = ax.inset_axes((0, 1, 1, 0.01), frame_on=False, xticks=[], yticks=[], navigate=False)
+    spacer.set(axes_locator=functools.partial(_place_of, box), in_layout=False)
+
+
+def _columns(ax: Axes, lengths: list[int]) -> int:
+    """The most columns that fit, made as even as their rows allow."""
+    room = _LETTERS_PER_INCH * ax.get_position(original=True).width * ax.figure.bbox.width / ax.figure.dpi
+    for rows in range(1, len(lengths)):
+        columns = np.array_split(lengths, -(-len(lengths) // rows))
+        if sum(column.max() + _HANDLE_LETTERS for column in columns) <= room + 2 * _HANDLE_LETTERS:
+            return len(columns)
+    return 1
+
+
+def _place_of(box: Artist, spacer: Axes, renderer: Any) -> BboxBase:
+    return box.get_window_extent(renderer).transformed(spacer.figure.transSubfigure.inverted())

@@ -42,6 +42,7 @@ def _along_orbit(view: View, averaged: bool = False) -> View:
 VIEWS: dict[type, dict[str, View]] = {
     Trajectory: {
         "series": series.of_strategies,
+        "lanes": series.of_lanes,
         "orbit": orbits.of_trajectory,
         "payoffs": series.of_payoffs,
         "welfare": series.of_welfare,
@@ -50,6 +51,7 @@ VIEWS: dict[type, dict[str, View]] = {
     LimitSet: {
         "orbit": orbits.of_limit,
         "series": _along_orbit(series.of_strategies),
+        "lanes": _along_orbit(series.of_lanes),
         "payoffs": _along_orbit(series.of_payoffs, averaged=True),
         "welfare": _along_orbit(series.of_welfare, averaged=True),
         "tissue": _along_orbit(tissue.of_tissue),
