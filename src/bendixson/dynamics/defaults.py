@@ -10,7 +10,7 @@ from bendixson.dynamics.rules.gradient import Gradient
 from bendixson.model import profiles
 from bendixson.model.arrays import Floats
 from bendixson.model.errors import InputError, finite_array, whole
-from bendixson.model.game import Game
+from bendixson.model.game import Game, require_game
 from bendixson.model.stores import Meetings
 
 MOST_NUMBERS = 1_000_000_000
@@ -19,10 +19,7 @@ MOST_NUMBERS = 1_000_000_000
 
 def rule_for(game: Game, rule: Rule | None) -> Rule:
     """The given rule; by default `Gradient()` for a social game and `Replicator()` for any other."""
-    if not isinstance(game, Game):
-        raise InputError(
-            f"The first argument must be a Game, not {type(game).__name__}. Files go through load."
-        )
+    require_game(game)
     if rule is None:
         return Gradient() if isinstance(game.store, Meetings) else Replicator()
     if not isinstance(rule, Rule):

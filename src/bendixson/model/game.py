@@ -138,7 +138,7 @@ class Game:
 
     @property
     def offsets(self) -> Ints:
-        """Player i's actions are `offsets[i]:offsets[i + 1]` of a flat profile."""
+        """In a flat profile, player i's actions run from `offsets[i]` to just before `offsets[i + 1]`."""
         return self.store.offsets
 
     @cached_property
@@ -213,3 +213,11 @@ class Game:
 
     def _repr_html_(self) -> str:
         return f"<p>{html.escape(self.summary())}</p>"
+
+
+def require_game(game: Any) -> None:
+    """Refuse a verb's first argument unless it is a game."""
+    if not isinstance(game, Game):
+        raise InputError(
+            f"The first argument must be a Game, not {type(game).__name__}. Files go through load."
+        )

@@ -10,10 +10,9 @@ import numpy as np
 from scipy import sparse
 
 from bendixson.model.arrays import Floats, Ints, by_action, by_player, frozen, offsets_of, places_within
-from bendixson.model.game import Game
+from bendixson.model.game import Game, require_game
 from bendixson.model.stores import Blocks, Meetings, Tensor
 from bendixson.theory import programs
-from bendixson.theory.equilibria.search import require_game
 
 ENTRIES_AT_ONCE = 20_000
 """Players' linear programs are solved together until they have about this many payoffs."""

@@ -17,7 +17,7 @@ from bendixson.engine.chains import TooLarge, log_absorption
 from bendixson.engine.random import replicate_keys
 from bendixson.engine.threads import thread_count
 from bendixson.model.errors import InputError, quoted, whole
-from bendixson.model.game import Game
+from bendixson.model.game import Game, require_game
 from bendixson.model.results import Result
 from bendixson.model.stores import Meetings
 
@@ -112,8 +112,7 @@ def fixation(
 
 
 def checked_rule(game: Any, rule: Any, method: Any) -> PopulationRule:
-    if not isinstance(game, Game):
-        raise InputError("The first argument must be a Game. Make one with Game.population or Game.social.")
+    require_game(game)
     if method not in ("auto", "exact", "sampled"):
         raise InputError(f'method must be "auto", "exact" or "sampled", not {method!r}.')
     if not isinstance(rule, PopulationRule | None):

@@ -9,9 +9,8 @@ from scipy.sparse import csgraph
 
 from bendixson.model.arrays import Floats
 from bendixson.model.errors import InputError
-from bendixson.model.game import Game
+from bendixson.model.game import Game, require_game
 from bendixson.report.plots.style import GREY, ORANGE, SKY, axes_or_new, legend, plain_text
-from bendixson.theory.equilibria.search import require_game
 from bendixson.theory.structure.graph import Influence
 
 MOST_PLACED = 400

@@ -8,7 +8,7 @@ from scipy import sparse
 
 from bendixson.model.arrays import Floats
 from bendixson.model.errors import positive, whole
-from bendixson.model.game import Game
+from bendixson.model.game import Game, require_game
 from bendixson.model.stores import Blocks, Meetings, Tensor
 from bendixson.theory.equilibria import normal_form
 from bendixson.theory.equilibria.chains import chain_equilibria, is_chain
@@ -24,7 +24,6 @@ from bendixson.theory.equilibria.search import (
     Found,
     gains,
     negligible,
-    require_game,
 )
 from bendixson.theory.structure.elimination import network_rounds, tensor_rounds
 from bendixson.theory.structure.network import Network

@@ -11,7 +11,6 @@ from numpy.typing import NDArray
 
 from bendixson.engine.threads import check_in
 from bendixson.model.arrays import Floats, Ints
-from bendixson.model.errors import InputError
 from bendixson.model.game import Game
 from bendixson.model.stores import Meetings, Tensor
 
@@ -80,13 +79,6 @@ class Found:
             if len(self.profiles) < most and _grain(x) not in seen:
                 seen.add(_grain(x))
                 self.profiles.append(x)
-
-
-def require_game(game: Any) -> None:
-    if not isinstance(game, Game):
-        raise InputError(
-            f"The first argument must be a Game, not {type(game).__name__}. Files go through load."
-        )
 
 
 def negligible(game: Game) -> float:
