@@ -39,6 +39,7 @@ from .ensembles.basins import Basins as Basins
 from .ensembles.basins import basins as basins
 from .ensembles.changes import Change as Change
 from .ensembles.diagrams import Sweep as Sweep
+from .ensembles.entries import with_payoff as with_payoff
 from .ensembles.grouping import Family as Family
 from .ensembles.slices import Grid as Grid
 from .ensembles.starts import Sobol as Sobol

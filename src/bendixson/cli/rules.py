@@ -5,6 +5,7 @@ import dataclasses
 import inspect
 import re
 import reprlib
+from collections.abc import Mapping
 from typing import Any
 
 import bendixson as bx
@@ -16,29 +17,42 @@ _HYPHEN_IN_NAME = re.compile(r"(?<=[A-Za-z])-(?=[A-Za-z])")
 _FORM = "Write a rule as in replicator, 'tsallis(0.5)' or 'FoReL(Tsallis(0.5), rate=2)'."
 
 
-def parse_rule(text: str) -> Rule:
-    """The rule that the text names. A regularizer, or a list of them, stands for FoReL with it."""
+def parse_rule(text: str, changes: Mapping[str, Any] = {}) -> Rule:
+    """The rule that the text names. A regularizer, or a list of them, stands for FoReL with it.
+
+    `changes` sets parameters of the rule and of its parts, whatever the text says of them.
+    """
+    rule = _value(_tree(text), changes)
+    return rule if isinstance(rule, Rule) else _made("FoReL", [rule], {}, changes)
+
+
+def parameters_of(text: str) -> list[str]:
+    """The parameters of the rule that the text names, and of its parts."""
+    named = [_named(node.id) for node in ast.walk(_tree(text)) if isinstance(node, ast.Name)]
+    classes = named if any(issubclass(each, Rule) for each in named) else [*named, bx.FoReL]
+    return list(dict.fromkeys(name for each in classes for name in inspect.signature(each).parameters))
+
+
+def _tree(text: str) -> ast.expr:
     try:
-        tree = ast.parse(_HYPHEN_IN_NAME.sub("_", text.strip()), mode="eval")
+        return ast.parse(_HYPHEN_IN_NAME.sub("_", text.strip()), mode="eval").body
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         raise InputError(f"Cannot read {reprlib.repr(text)}. {_FORM}") from None
-    rule = _value(tree.body)
-    return rule if isinstance(rule, Rule) else _made("FoReL", [rule], {})
 
 
-def _value(node: ast.expr) -> Any:
+def _value(node: ast.expr, changes: Mapping[str, Any]) -> Any:
     match node:
         case ast.Constant(value=int() | float() | str() | None as constant):
             return constant
         case ast.UnaryOp(ast.USub(), ast.Constant(value=int() | float() as size)):
             return -size
         case ast.List(items) | ast.Tuple(items):
-            return [_value(item) for item in items]
+            return [_value(item, changes) for item in items]
         case ast.Name(name):
-            return _made(name, [], {})
+            return _made(name, [], {}, changes)
         case ast.Call(ast.Name(name), arguments, keywords) if all(keyword.arg for keyword in keywords):
-            by_name = {str(keyword.arg).lower(): _value(keyword.value) for keyword in keywords}
-            return _made(name, [_value(argument) for argument in arguments], by_name)
+            by_name = {str(keyword.arg).lower(): _value(keyword.value, changes) for keyword in keywords}
+            return _made(name, [_value(argument, changes) for argument in arguments], by_name, changes)
     raise InputError(f"A rule holds only names, numbers and lists. {_FORM}")
 
 
@@ -59,7 +73,7 @@ def _class(name: str) -> type | None:
     )
 
 
-def _made(name: str, arguments: list[Any], keywords: dict[str, Any]) -> Any:
+def _named(name: str) -> type:
     public = vars(bx)["__all__"]
     made = next(
         filter(None, (_class(known) for known in public if _spelling(known) == _spelling(name))), None
@@ -69,9 +83,16 @@ def _made(name: str, arguments: list[Any], keywords: dict[str, Any]) -> Any:
         raise InputError(
             f"{quoted(name)} is not a rule.{suggestion(name, names)} The names are {', '.join(names)}."
         )
+    return made
+
+
+def _made(name: str, arguments: list[Any], keywords: dict[str, Any], changes: Mapping[str, Any]) -> Any:
+    made = _named(name)
     signature = inspect.signature(made)
     try:
-        signature.bind(*arguments, **keywords)
+        values = signature.bind_partial(*arguments, **keywords).arguments
+        values.update({key: value for key, value in changes.items() if key in signature.parameters})
+        signature.bind(**values)
     except TypeError as error:
         raise InputError(f"{error}. Write {made.__name__}({', '.join(signature.parameters)}).") from None
-    return made(*arguments, **keywords)
+    return made(**values)

@@ -53,7 +53,7 @@ class Source:
                 raise InputError(
                     f"There is no option {option}.{suggestion(option, [*choices, *known])}{takes}"
                 )
-            settings[parameter] = _parameter(text)
+            settings[parameter] = parameter_value(text)
         for option in files:
             if built_in and option not in accepted:
                 raise InputError(f"--{option} applies to files, and {key} is a built-in game.")
@@ -82,7 +82,7 @@ class Source:
         return Game.social(self.name, actions=actions, **settings)
 
 
-def _parameter(text: str) -> Any:
+def parameter_value(text: str) -> Any:
     try:
         return int(text)
     except ValueError:

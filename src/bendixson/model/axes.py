@@ -10,13 +10,18 @@ from bendixson.model.game import Game
 
 def place_of(game: Game, axis: Any) -> int:
     """The probability's place in a flat profile. An action is given by its name or its index."""
-    names = {str(name): player for player, name in enumerate(game.names)}
-    is_pair = isinstance(axis, tuple | list) and len(axis) == 2 and str(axis) not in names
-    name = axis[0] if is_pair else axis
-    if str(name) not in names:
-        raise InputError(f"{quoted(name)} is not a player.{suggestion(name, names)}")
-    player = names[str(name)]
+    is_pair = isinstance(axis, tuple | list) and len(axis) == 2 and str(axis) not in map(str, game.names)
+    player = player_of(game, axis[0] if is_pair else axis)
     return int(game.offsets[player]) + (index_of(game, player, axis[1]) if is_pair else 0)
+
+
+def player_of(game: Game, name: Any) -> int:
+    """The index of a player."""
+    names = {str(each): player for player, each in enumerate(game.names)}
+    if str(name) not in names:
+        hint = suggestion(name, names) or f" The first is {quoted(game.names[0])}."
+        raise InputError(f"{quoted(name)} is not a player.{hint}")
+    return names[str(name)]
 
 
 def index_of(game: Game, player: int, action: Any) -> int:

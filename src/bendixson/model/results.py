@@ -4,6 +4,7 @@ import dataclasses
 import enum
 import html
 import math
+import os
 from collections.abc import Mapping, Set
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any
@@ -45,6 +46,12 @@ class Result:
         from bendixson.report.plots.views import plot
 
         return plot(self, ax, view, options)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the whole result to a file whose name ends in .npz, for `load_result`."""
+        from bendixson.ensembles.archives import save
+
+        save(self, path)
 
     def __repr__(self) -> str:
         return self.summary()

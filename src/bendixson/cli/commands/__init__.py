@@ -12,6 +12,7 @@ COMMANDS = [
     "classify",
     "simulate",
     "basins",
+    "sweep",
     "lyapunov",
     "poincare",
     "floquet",
