@@ -1,7 +1,7 @@
 """Where a finite population with mutation spends its time."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -47,6 +47,7 @@ class Stationary(Result):
     converged: bool
     """False if replicates from different starts still disagree. The errors then understate the doubt."""
     rule: PopulationRule
+    game: Game = field(repr=False)
 
     def summary(self) -> str:
         top = self.probabilities.argmax()
@@ -89,12 +90,12 @@ def stationary(
     if rule.mutation == 0:
         if social or method == "sampled":
             raise InputError("On a graph, or to be sampled, the rule needs a mutation above 0, such as 0.01.")
-        return _solved(_rare_mutation(game, rule), rule)
+        return _solved(game, _rare_mutation(game, rule), rule)
     if isinstance(game.store, Meetings) and rule.births_first:
         _check_renewal(game, game.store)
     if method != "sampled":
         try:
-            return _solved(chain_of(game, rule), rule)
+            return _solved(game, chain_of(game, rule), rule)
         except TooLarge:
             refuse_if_exact(method)
     return _sampled(game, rule, *sampling, threads)
@@ -109,13 +110,14 @@ def _check_renewal(game: Game, store: Meetings) -> None:
         )
 
 
-def _solved(chain: Chain, rule: PopulationRule) -> Stationary:
+def _solved(game: Game, chain: Chain, rule: PopulationRule) -> Stationary:
     logs = log_stationary(chain.moves)
     counts, composition = np.unique(chain.counts, axis=0, return_inverse=True)
     lumped, mean = np.full(len(counts), -np.inf), np.exp(logs) @ chain.profiles
     np.logaddexp.at(lumped, composition.ravel(), logs)
+    errors = np.zeros(len(counts))
     return Stationary(
-        counts, np.exp(lumped), lumped / math.log(10), np.zeros(len(counts)), mean, 0 * mean, True, True, rule
+        counts, np.exp(lumped), lumped / math.log(10), errors, mean, 0 * mean, True, True, rule, game
     )
 
 
@@ -172,7 +174,16 @@ def _sampled(
     mean, mean_errors = _estimate(sums / (unit * len(rounds)))
     converged = bool((seen.var(axis=(0, 1)) <= MIXED**2 * seen.var(axis=1).mean(axis=0)).all())
     return Stationary(
-        counts, probabilities, np.log10(probabilities), errors, mean, mean_errors, False, converged, rule
+        counts,
+        probabilities,
+        np.log10(probabilities),
+        errors,
+        mean,
+        mean_errors,
+        False,
+        converged,
+        rule,
+        game,
     )
 
 

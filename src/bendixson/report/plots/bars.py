@@ -1,13 +1,14 @@
-"""Welfare figures and stationary distributions."""
+"""Figures with their ranges: welfare, and shares with their intervals."""
+
+from collections.abc import Sequence
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.ticker import PercentFormatter
 
-from bendixson.dynamics.stochastic.stationary import Stationary
-from bendixson.report.plots.style import BLUE, INK, PALE, colour, legend
+from bendixson.model.arrays import Floats
+from bendixson.report.plots.style import BLUE, INK, PALE, key
 from bendixson.theory.welfare import Welfare
-
-MOST_ACTIONS = 8
 
 
 def of_welfare(welfare: Welfare, ax: Axes) -> None:
@@ -28,14 +29,13 @@ def of_welfare(welfare: Welfare, ax: Axes) -> None:
     ax.grid(axis="y", color=PALE, linewidth=0.5)
 
 
-def of_stationary(stationary: Stationary, ax: Axes) -> None:
-    """For each action, the distribution of the number who take it."""
-    columns = stationary.counts.T[: 1 if stationary.counts.shape[1] == 2 else MOST_ACTIONS]
-    entries = []
-    for action, counts in enumerate(columns):
-        shares = np.bincount(counts, stationary.probabilities)
-        edges = np.arange(len(shares) + 1) - 0.5
-        steps = ax.stairs(shares, edges, color=colour(action), fill=len(columns) == 1, linewidth=1.4)
-        entries.append((steps, f"action {action}"))
-    ax.set(xlabel="number who take the action", ylabel="share of the time")
-    legend(ax, entries)
+def draw_shares(ax: Axes, names: Sequence[str], shares: Floats, intervals: Floats, title: str) -> None:
+    entries = key(names)
+    for row, (name, colour, places) in enumerate(entries):
+        share = shares[places].sum()
+        ax.barh(row, share, 0.45, color=colour)
+        ax.annotate(f"{name}: {share:.1%}", (0, row - 0.27), (4, 0), textcoords="offset points", va="bottom")
+        if len(places) == 1:
+            ax.plot(intervals[places[0]], [row, row], color=INK, linewidth=1.2, marker="|")
+    ax.set(xlim=(0, 1.02), ylim=(max(len(entries), 4) - 0.5, -0.8), yticks=[], xlabel=title)
+    ax.xaxis.set_major_formatter(PercentFormatter(1))

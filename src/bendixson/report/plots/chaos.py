@@ -1,4 +1,4 @@
-"""Lyapunov exponents as they converge, and Poincaré sections."""
+"""Lyapunov exponents as they converge, Floquet multipliers, and Poincaré sections."""
 
 from typing import Any
 
@@ -6,12 +6,13 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import to_rgba_array
 
+from bendixson.limits.floquet import Floquet
 from bendixson.limits.lyapunov import Spectrum
 from bendixson.limits.poincare import Section
 from bendixson.model.arrays import Floats
 from bendixson.model.errors import InputError
 from bendixson.report.plots.spaces import chosen_columns, column_label
-from bendixson.report.plots.style import GREY, PALETTE, colour, legend, plain_text
+from bendixson.report.plots.style import BLUE, GREY, PALETTE, colour, legend, plain_text
 
 
 def of_spectrum(spectrum: Spectrum, ax: Axes) -> None:
@@ -26,6 +27,19 @@ def of_spectrum(spectrum: Spectrum, ax: Axes) -> None:
     ax.set(xlabel="round" if spectrum.rule.discrete else "time", ylabel="Lyapunov exponent")
     ax.ticklabel_format(axis="x", scilimits=(-3, 4))
     legend(ax, entries)
+
+
+def of_floquet(floquet: Floquet, ax: Axes) -> None:
+    """The multipliers in the complex plane. One outside the unit circle makes the orbit unstable."""
+    unit = np.exp(2j * np.pi * np.linspace(0, 1, 200))
+    (circle,) = ax.plot(unit.real, unit.imag, color=GREY, linewidth=0.8)
+    (dots,) = ax.plot(floquet.multipliers.real, floquet.multipliers.imag, "o", color=BLUE, clip_on=False)
+    if abs(floquet.multipliers).max() > 3:  # The circle would shrink to a dot.
+        ax.set_xscale("symlog")
+    else:
+        ax.set_aspect("equal", "datalim")
+    ax.set(xlabel="real part", ylabel="imaginary part")
+    legend(ax, [(dots, "Floquet multipliers"), (circle, "unit circle")])
 
 
 def of_section(section: Section, ax: Axes, coordinates: Any = None) -> None:

@@ -1,7 +1,7 @@
 """What all plots share: colours, axes, legends, and names that stay plain text."""
 
 import functools
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -28,7 +28,9 @@ KIND_COLOURS = {
 }
 SIZE = 5.2, 3.9
 """Of a new figure, in inches."""
-LONGEST_NAME = 24
+LONGEST_NAME, LONGEST_LABEL = 24, 44
+NAMED = 6
+"""Outcomes with a colour of their own. The rest share one."""
 _LETTERS_PER_INCH, _HANDLE_LETTERS = 15, 6
 """In a legend: what an inch holds, and what an entry's mark and spacing take."""
 
@@ -48,6 +50,20 @@ def action_label(player: object, action: str, alone: bool = False) -> str:
     action = f"action {action}" if action.isdigit() else action
     player = player if isinstance(player, str) else f"player {player}"
     return plain_text(action) if alone else f"{plain_text(player)}: {plain_text(action)}"
+
+
+def key(names: Sequence[str]) -> list[tuple[str, str, list[int]]]:
+    """The label, colour and places in `names` of each entry of a legend of outcomes."""
+    decided = [place for place, name in enumerate(names) if name != Kind.UNDECIDED]
+    named, rest = decided[:NAMED], decided[NAMED:]
+    entries = [
+        (plain_text(names[place], LONGEST_LABEL), shade, [place]) for place, shade in zip(named, PALETTE)
+    ]
+    if rest:
+        entries.append((f"{len(rest):,} more", GREY, rest))
+    if Kind.UNDECIDED in names:
+        entries.append((Kind.UNDECIDED.value, PALE, [names.index(Kind.UNDECIDED)]))
+    return entries
 
 
 def new_axes(figure: Figure) -> Axes:

@@ -11,12 +11,14 @@ from bendixson.dynamics.stochastic.comparison import SideBySide
 from bendixson.dynamics.stochastic.stationary import Stationary
 from bendixson.dynamics.trajectory import Trajectory
 from bendixson.ensembles.basins import Basins
+from bendixson.ensembles.diagrams import Sweep
+from bendixson.limits.floquet import Floquet
 from bendixson.limits.limit_set import LimitSet
 from bendixson.limits.lyapunov import Spectrum
 from bendixson.limits.poincare import Section
 from bendixson.model.errors import InputError, quoted, suggestion
 from bendixson.model.results import Result
-from bendixson.report.plots import bars, basins, chaos, orbits, portrait, series, tissue
+from bendixson.report.plots import bars, basins, chaos, orbits, populations, portrait, series, sweeps, tissue
 from bendixson.report.plots.style import axes_or_new
 from bendixson.report.report import Report
 from bendixson.report.sections import main_picture
@@ -64,7 +66,15 @@ VIEWS: dict[type, dict[str, View]] = {
     RestPoints: {"points": portrait.of_rest_points},
     Equilibria: {"points": portrait.of_equilibria},
     Welfare: {"ranges": bars.of_welfare},
-    Stationary: {"counts": bars.of_stationary},
+    Stationary: {"auto": populations.of_stationary, "counts": populations.of_counts},
+    Floquet: {"multipliers": chaos.of_floquet},
+    Sweep: {
+        "auto": sweeps.of_sweep,
+        "diagram": sweeps.of_diagram,
+        "shares": sweeps.of_shares,
+        "welfare": sweeps.of_welfare,
+        "map": sweeps.of_map,
+    },
 }
 """A result's first view is its default."""
 
