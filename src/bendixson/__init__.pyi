@@ -56,6 +56,8 @@ from .limits.poincare import poincare as poincare
 from .model.errors import InputError as InputError
 from .model.game import Game as Game
 from .model.kinds import Kind as Kind
+from .model.schedule import Phase as Phase
+from .model.schedule import Schedule as Schedule
 from .report.analyze import analyze as analyze
 from .report.papers.reproduction import Reproduction as Reproduction
 from .report.papers.reproduction import reproduce as reproduce

@@ -21,7 +21,7 @@ def rule_for(game: Game, rule: Rule | None) -> Rule:
     """The given rule; by default `Gradient()` for a social game and `Replicator()` for any other."""
     require_game(game)
     if rule is None:
-        return Gradient() if isinstance(game.store, Meetings) else Replicator()
+        return Gradient() if isinstance(game.stages[0].store, Meetings) else Replicator()
     if not isinstance(rule, Rule):
         raise InputError(
             f"rule must be a learning rule such as Replicator(), with its brackets, not {rule!r}."

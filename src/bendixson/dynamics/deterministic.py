@@ -14,6 +14,7 @@ from bendixson.dynamics.running import Batch
 from bendixson.engine.driver import Stepper
 from bendixson.model.arrays import Floats
 from bendixson.model.game import Game
+from bendixson.model.schedule import Schedule
 
 TOLERANCE = 1e-9
 LOOSE_TOLERANCE = 1e-6
@@ -67,7 +68,10 @@ class Deterministic(Rule):
         return general_stepper(system)
 
     def flow(self, game: Game, tolerance: float | None = None) -> Flow:
-        table, equation = table_of(game), self.equation(game)
+        if self.discrete and isinstance(game, Schedule):
+            game.require_rounds(self)
+        tables, equation = [table_of(stage) for stage in game.stages], self.equation(game)
+        table = max(tables, key=lambda each: len(each.products))._replace(scale=max(t.scale for t in tables))
         tolerance = tolerance or (LOOSE_TOLERANCE if equation.kinked and game.size > _HUGE else TOLERANCE)
         speed = float(self.speed(game, table.scale))
         return Flow(game, table, equation, self.discrete, speed, tolerance, self.stepper)

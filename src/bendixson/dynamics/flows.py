@@ -10,6 +10,7 @@ import numpy as np
 from bendixson.dynamics.alternation import Turns, in_turn
 from bendixson.dynamics.equations import Crowd, Equation, Layout, Part, Payment, for_each_player, pay
 from bendixson.dynamics.panels import Panels, Table, table_of
+from bendixson.dynamics.switching import switching
 from bendixson.engine import tableaus
 from bendixson.engine.driver import CLOCK_ROWS, Lanes, Stepper
 from bendixson.engine.events import guarded
@@ -18,6 +19,7 @@ from bendixson.engine.runge_kutta import runge_kutta
 from bendixson.engine.structs import NOTHING, Fixed, Pointer, Task, aligned
 from bendixson.engine.teams import Team
 from bendixson.model.game import Game
+from bendixson.model.schedule import Schedule
 
 SMALL = 5_000
 """Features up to which a game runs many orbits at a time in lanes. A larger one runs them one by one."""
@@ -47,6 +49,10 @@ class Flow(NamedTuple):
     def work(self) -> int:
         """Roughly, the multiplications in one evaluation of the field."""
         return len(self.table.values) + 20 * self.features
+
+    def playing(self, game: Game) -> "Flow":
+        """The flow in one phase of a schedule. It keeps the scale, the unit of some rules' memory."""
+        return self._replace(game=game, table=table_of(game)._replace(scale=self.table.scale))
 
 
 class Buffers(NamedTuple):
@@ -84,6 +90,8 @@ class System:
         clock, self.reach, self.notes = own[:CLOCK_ROWS], own[CLOCK_ROWS:], own[CLOCK_ROWS + 1 :]
         top, bottom = (equation.depth * action for action in self.actions)
         self.lanes = Lanes(clock, buffers.state, buffers.ahead, np.zeros(self.width, np.int64), top, bottom)
+        self.phase = np.zeros(1, np.int64)
+        """On a schedule, the phase that the present step is taken in."""
         parameters = np.ascontiguousarray(equation.parameters, dtype=float)
         self.crowd = Crowd(
             self.layout,
@@ -138,7 +146,14 @@ class System:
 
     @cached_property
     def stepper(self) -> Stepper:
-        return self.flow.stepper(self)
+        game = self.flow.game
+        return switching(game, self) if isinstance(game, Schedule) else self.flow.stepper(self)
+
+    def playing(self, game: Game) -> "System":
+        """The same lanes and buffers, in one phase of a schedule."""
+        system = System(self.flow.playing(game), self.buffers, self.team, (0, game.count), 0)
+        system.lanes = self.lanes
+        return system
 
 
 def general_stepper(system: System) -> Stepper:

@@ -18,12 +18,12 @@ class Projection(NamedTuple):
 
 
 def projection_of(game: Game, record: Any) -> Projection | None:
-    """None keeps everything; "mean" the mean over players; "types" the mean of each type; a list its players."""
+    """None keeps all; "mean" the mean over players; "types" the mean of each type; a list its players."""
     if record is None:
         return None
     if not isinstance(record, str):
         return _chosen(game, record)
-    types = getattr(game.store, "types", None)
+    types = getattr(game.stages[0].store, "types", None)
     if record not in ("mean", "types"):
         raise InputError(f'record must be "mean", "types" or a list of players, not {quoted(record)}.')
     if record == "types" and types is None:
@@ -31,7 +31,7 @@ def projection_of(game: Game, record: Any) -> Projection | None:
     actions = game.size // game.count
     if (np.diff(game.offsets) != actions).any():
         raise InputError("A mean over players needs them all to have the same number of actions.")
-    groups = game.store.reward_of if record == "types" else np.zeros(game.count, dtype=int)  # type: ignore[union-attr]
+    groups = game.stages[0].store.reward_of if record == "types" else np.zeros(game.count, dtype=int)  # type: ignore[union-attr]
     names = types if record == "types" and types else ("mean",)
     rows = (groups[:, None] * actions + np.arange(actions)).ravel()
     weights = np.repeat(1 / np.bincount(groups)[groups], actions)

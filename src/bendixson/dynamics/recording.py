@@ -10,13 +10,15 @@ from bendixson.dynamics.equations import Player
 from bendixson.dynamics.flows import Flow, System
 from bendixson.dynamics.panels import table_of
 from bendixson.dynamics.running import Batch, advance
+from bendixson.dynamics.switching import CHATTERING, chosen
 from bendixson.engine import observers
-from bendixson.engine.driver import DUE, END, MARK
+from bendixson.engine.driver import DUE, END, MARK, PACE
 from bendixson.engine.fields import iteration
 from bendixson.engine.observers import Changes, Integral, Log, Recorder, both
 from bendixson.engine.structs import NOTHING, Pointer, Task, aligned, inline
 from bendixson.model.arrays import Floats, by_player
 from bendixson.model.errors import InputError
+from bendixson.model.schedule import CHATTER
 
 _NODES = 8
 """Gauss nodes per step, which makes the quadrature more exact than the step."""
@@ -56,6 +58,8 @@ def record_profiles(flow: Flow, batch: Batch, times: Floats, end: Any = None, **
 
 def require_arrival(batch: Batch) -> None:
     """Refuse a run in which an orbit broke down."""
+    if (batch.clocks[:, PACE] == CHATTERING).any():
+        raise InputError(CHATTER)
     if not (batch.times >= batch.clocks[:, END]).all():
         raise InputError(
             "The rule's equation is not finite along this orbit. Check the rule and its parameters."
@@ -88,7 +92,8 @@ def record_integrals(flow: Flow, batch: Batch, times: Floats, end: Any = None, t
         values = aligned(2 * size + flow.features, system.width)
         buffers = system.buffers._replace(guards=values[:size], v=values[size:], x=values[2 * size :])
         whole = System(flow, buffers, system.team, (0, flow.game.count), 0)
-        earn = both(whole.payment(table_of(flow.game, gaps=False), gaps=False), whole.task(_earn))
+        payments = [whole.payment(table_of(stage, gaps=False), gaps=False) for stage in flow.game.stages]
+        earn = both(chosen(payments, system.phase), whole.task(_earn))
         measure = both(both(system.stepper.sample, whole.task(flow.equation.choose)), earn)
         quadrature = (nodes + 1) / 2, weights / 2, len(nodes), aligned(1, system.width)
         integral = Integral(system.lanes, measure, values, 3 * size, system.notes, *quadrature)

@@ -71,7 +71,7 @@ def advance(
     number = (*batch.states.shape[2:], width)
     kept = np.empty((count, 0)) if notes is None else notes
     members = min(threads, flow.work // _WORK_PER_MEMBER)
-    in_order = flow.equation.guard or flow.equation.alternating
+    in_order = flow.equation.guard or flow.equation.alternating or len(game.stages) > 1
     whole = notes is None and not in_order and flow.features == game.size
     if width == 1 and count < threads and members > 1 and whole:
         barrier, buffers = threading.Barrier(members), Buffers.of(flow, number)

@@ -13,6 +13,7 @@ from bendixson.engine.threads import thread_count
 from bendixson.model.arrays import Floats
 from bendixson.model.errors import InputError, finite_array, positive, whole
 from bendixson.model.game import Game
+from bendixson.model.schedule import Schedule
 
 _DEFAULT_NUMBERS = 12_500_000
 """The default times thin out until the output is no larger than this: 100 MB."""
@@ -61,6 +62,8 @@ def simulate(
             f"The output would take {8e-9 * max(len(times) * outputs, profiles.size):,.0f} GB. "
             'Ask for fewer times or starts, or keep less with record="mean".'
         )
+    if isinstance(game, Schedule):
+        game.laps_before(times[-1])
     if tolerance is not None and not _TOLERANCES[0] <= positive(tolerance, "tolerance") <= _TOLERANCES[1]:
         raise InputError(
             f"tolerance must lie between {_TOLERANCES[0]} and {_TOLERANCES[1]}, not {tolerance}."

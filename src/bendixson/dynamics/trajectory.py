@@ -10,12 +10,14 @@ from bendixson.dynamics.deterministic import Deterministic
 from bendixson.dynamics.recording import Integrals, record_integrals, record_regimes
 from bendixson.dynamics.rule import Rule
 from bendixson.dynamics.running import Batch
+from bendixson.dynamics.timetable import Timetable
 from bendixson.engine.threads import thread_count
-from bendixson.model.arrays import Floats, by_player, frozen
+from bendixson.model.arrays import Floats, Ints, by_player, frozen
 from bendixson.model.describing import describe
 from bendixson.model.errors import InputError
 from bendixson.model.game import Game
 from bendixson.model.results import Result, plain
+from bendixson.model.schedule import Schedule
 
 if TYPE_CHECKING:
     import pandas
@@ -50,7 +52,7 @@ class Trajectory(Result):
     @cached_property
     def payoffs(self) -> Floats:
         """Each player's expected payoff, with shape (times, players)."""
-        return frozen(self.game.player_payoffs(self._whole))
+        return frozen(self._earned(self._whole, self.t))
 
     @property
     def welfare(self) -> Floats:
@@ -87,7 +89,7 @@ class Trajectory(Result):
 
     @cached_property
     def events(self) -> Any:
-        """The wall hits and releases in order, or a tuple of these per start. None if they are not located."""
+        """The wall hits and releases in order, or a tuple of these per start. None if not located."""
         if not isinstance(self.rule, Deterministic) or not self.rule.equation(self.game).guard:
             return None
         flow, labels = self.rule.flow(self.game, self.tolerance), self._labels()
@@ -99,6 +101,35 @@ class Trajectory(Result):
                 tuple(Event(float(times[i + 1]), *labels[a], bool(held[i + 1, a])) for i, a in changes)
             )
         return tuple(orbits) if self.x.ndim == 3 else orbits[0]
+
+    @cached_property
+    def switches(self) -> Any:
+        """On a schedule, its switches before the last time in order, or a tuple of these per start."""
+        if self._timetable is None:
+            return None
+        orbits = self._timetable.switches()
+        return tuple(orbits) if self.x.ndim == 3 else orbits[0]
+
+    @cached_property
+    def phases(self) -> Ints | None:
+        """On a schedule, the index of the phase in force at each time."""
+        return self._timetable and frozen(self._timetable.phases(self.t).reshape(self.x.shape[:-1]))
+
+    @cached_property
+    def _timetable(self) -> Timetable | None:
+        if not isinstance(self.game, Schedule):
+            return None
+        starts = np.atleast_2d(self.start)
+        return Timetable.of(self.game, self.rule, starts, self.t[-1], self.tolerance, self.seed)
+
+    def _action_payoffs(self, x: Floats, t: Floats) -> Floats:
+        """Against a profile for each start and each of these times."""
+        if self._timetable is None:
+            return self.game.action_payoffs(x)
+        return self._timetable.action_payoffs(x.reshape(-1, len(t), self.game.size), t).reshape(x.shape)
+
+    def _earned(self, x: Floats, t: Floats) -> Floats:
+        return by_player(np.add, x * self._action_payoffs(x, t), self.game.offsets)
 
     @property
     def _whole(self) -> Floats:
@@ -112,14 +143,16 @@ class Trajectory(Result):
         game, rule, t = self.game, self.rule, self.t
         x = self._whole.reshape(-1, len(t), game.size)
         starts = np.atleast_2d(self.start)[:, None]
-        first = starts, game.action_payoffs(starts), game.player_payoffs(starts)
+        first = starts, self._action_payoffs(starts, np.zeros(1)), self._earned(starts, np.zeros(1))
         if isinstance(rule, Deterministic):
             flow = rule.flow(game, self.tolerance)
             batch = Batch.of(flow, rule.states(game, starts[:, 0]))
             sums: Any = record_integrals(flow, batch, t, threads=thread_count(None))
         else:  # Only the recorded rounds are known. Each stands for those up to the next.
             held = np.concatenate([starts, x[:, :-1]], axis=1)
-            values = held, game.action_payoffs(held), game.player_payoffs(held)
+            table = self._timetable
+            payoffs = game.action_payoffs(held) if table is None else table.mean_action_payoffs(held, t)
+            values = held, payoffs, by_player(np.add, held * payoffs, game.offsets)
             sums = (np.cumsum(value * np.diff(t, prepend=0)[:, None], axis=1) for value in values)
         means = (
             np.where(t[:, None] > 0, total / np.where(t > 0, t, 1)[:, None], at_0)
@@ -135,6 +168,7 @@ class Trajectory(Result):
     def to_dict(self) -> dict[str, Any]:
         derived = ["payoffs", "welfare", "average_x", "average_payoffs", "average_welfare"]
         names = [*(derived if self.columns is None else []), "events"]
+        names += ["switches", "phases"] if isinstance(self.game, Schedule) else []
         return super().to_dict() | {name: plain(getattr(self, name)) for name in names}
 
     def to_pandas(self) -> "pandas.DataFrame":
@@ -149,6 +183,8 @@ class Trajectory(Result):
         table = pandas.DataFrame(
             np.concatenate(parts, axis=-1).reshape(-1, len(names) + 1), columns=["t", *names]
         )
+        if self.phases is not None:
+            table.insert(1, "phase", self.phases.ravel())
         if self.x.ndim == 3:
             table.insert(0, "start", np.repeat(np.arange(len(self.x)), len(self.t)))
         return table
@@ -160,6 +196,8 @@ class Trajectory(Result):
             f"{f'{len(self.x):,} orbits' if many else 'An orbit'} of {self.rule} to t = {self.t[-1]:g}, "
             f"recorded at {len(self.t):,} times. At the end{', on average' if many else ''}:",
             describe(self.game, final),
-            f"Welfare: {self.game.player_payoffs(self.final).sum(axis=-1).mean():.6g}",
+            f"Welfare: {self._earned(self.final, self.t[-1:]).sum(axis=-1).mean():.6g}",
         ]
+        if self._timetable is not None:
+            lines.append(self._timetable.summary())
         return "\n".join(lines)

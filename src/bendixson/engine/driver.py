@@ -20,7 +20,10 @@ OFFSET = 6  # How far into the present step `Stepper.sample` looks.
 BUSY = 7  # 1 while the lane holds an orbit, 0 while it is idle.
 MARK = 8  # How many things the observer has written.
 DUE = 9  # When the observer next writes.
-CLOCK_ROWS = 10
+PHASE = 10  # On a schedule: the phase in force,
+LAP = 11  # how often the last one has ended,
+SINCE = 12  # and the time of the last switch.
+CLOCK_ROWS = 13
 
 
 class Lanes(Struct):

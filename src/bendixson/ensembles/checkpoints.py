@@ -15,6 +15,7 @@ from bendixson.ensembles import archives
 from bendixson.ensembles.chunks import Chunk, Tally
 from bendixson.model.errors import InputError
 from bendixson.model.files import replacing
+from bendixson.model.schedule import Schedule
 
 _INPUTS = "inputs.txt"
 
@@ -103,6 +104,8 @@ def _contents(value: Any, seen: set[Any]) -> list[Any] | None:
             return [value.co_code, value.co_names, value.co_consts]
         case functools.partial():
             return [value.func, value.args, value.keywords]
+        case Schedule():
+            return list(value.phases)
         case Mapping():
             return list(value.items())
         case list() | tuple() | np.ndarray():

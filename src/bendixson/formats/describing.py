@@ -3,14 +3,18 @@
 import numbers
 from typing import Any
 
+from bendixson.formats.phases import described
 from bendixson.model.building import unique
 from bendixson.model.game import Game
+from bendixson.model.schedule import Schedule
 from bendixson.model.stores import Blocks, Meetings, Tensor
 
 FORMAT = 1
 
 
 def to_dict(game: Game) -> dict[str, Any]:
+    if isinstance(game, Schedule):
+        return described(game, to_dict)
     names = unique(map(str, game.names), "the players, once their names are written as text")
     document: dict[str, Any] = {"format": FORMAT}
     if game.name:

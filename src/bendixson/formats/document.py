@@ -11,6 +11,7 @@ import numpy as np
 
 from bendixson.formats.describing import FORMAT
 from bendixson.formats.limits import MAX_ACTIONS, MAX_TOTAL_ACTIONS
+from bendixson.formats.phases import schedule_of
 from bendixson.formats.schema import Document, Payoffs, validated
 from bendixson.model import building, contacts
 from bendixson.model.arrays import Floats
@@ -35,6 +36,8 @@ def from_dict(content: Any, folder: Path = Path()) -> Game:
     document = validated(content)
     if document.format != FORMAT:
         raise InputError(f"This version reads format {FORMAT}, not {document.format}. Upgrade bendixson.")
+    if document.phases is not None:
+        return schedule_of(content, lambda phase: from_dict(phase, folder))
     game = _game(document, folder)
     with located("errors"):
         errors = None if document.errors is None else _errors(document, game, folder)

@@ -43,6 +43,7 @@ class Document(Payoffs):
     errors: Payoffs | None = None
     start: Any = None
     positions: dict[Name, Any] | None = None
+    phases: list[dict[str, Any]] | None = None
 
 
 def validated(content: Any) -> Document:

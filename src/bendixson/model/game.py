@@ -141,6 +141,11 @@ class Game:
         """In a flat profile, player i's actions run from `offsets[i]` to just before `offsets[i + 1]`."""
         return self.store.offsets
 
+    @property
+    def stages(self) -> tuple["Game", ...]:
+        """The fixed games that are played: this one, or the phases of a `Schedule`."""
+        return (self,)
+
     @cached_property
     def players(self) -> tuple[Hashable, ...]:
         return tuple(self.names)

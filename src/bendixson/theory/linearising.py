@@ -72,7 +72,7 @@ def linearised(game: Game, rule: Rule, x: Floats, tie: float) -> Linear:
 
 
 def _multipliers(rule: GradientSteps | FoReLSteps, eigenvalues: stability.Complexes) -> stability.Complexes:
-    """An optimist's directions follow `y[t + 1] = y[t] + eigenvalue * (2 y[t] - y[t - 1])`, and so have two."""
+    """An optimist's directions have two each: `y[t + 1] = y[t] + eigenvalue * (2 y[t] - y[t - 1])`."""
     if isinstance(rule, GradientSteps):
         return 1 + rule.step * eigenvalues
     if not rule.optimistic:

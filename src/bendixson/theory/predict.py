@@ -8,6 +8,7 @@ from bendixson.dynamics.defaults import rule_for
 from bendixson.dynamics.rule import Rule
 from bendixson.dynamics.rules.forel import FoReL
 from bendixson.model.arrays import Floats
+from bendixson.model.errors import InputError
 from bendixson.model.game import Game
 from bendixson.model.kinds import Kind
 from bendixson.model.stores import Tensor
@@ -27,6 +28,8 @@ def predict(game: Game, rule: Rule | None = None, *, start: Any = None) -> Predi
     Without `start`, the answer holds for every interior start, even one on a stable manifold.
     """
     rule = rule_for(game, rule)
+    if len(game.stages) > 1:
+        raise InputError("No theorem here covers a schedule. Use classify, or ask about one phase's game.")
     if isinstance(rule, FoReL):
         rule.equation(game)  # Refuses lists that do not have one entry for each player.
     x = None if start is None else game.profile(start, "the start")
@@ -47,7 +50,7 @@ def possible_kinds(game: Game, rule: Rule, start: Floats | None) -> tuple[frozen
     This quick check compiles nothing and calls no solver. It may leave more kinds than `predict`.
     """
     family = Family.of(rule)
-    if family is None or _tensor_couplings(game) > QUICK_COUPLINGS:
+    if family is None or len(game.stages) > 1 or _tensor_couplings(game) > QUICK_COUPLINGS:
         return ANY_KIND, ()
     deduction = Deduction(family, thorough=False)
     possible = deduction.possible(_setting(game, rule, family, start))

@@ -122,7 +122,8 @@ class CustomRule(Deterministic):
 def _tried(function: Velocity, game: Game) -> _Trial:
     """Try the function at random profiles and near faces, and refuse it if it leaves the simplex."""
     x = profiles.uniform(game.offsets, _PROFILES, 0)
-    v, speed, rarest = game.action_payoffs(x), 0.0, [0.0]
+    v, speed, rarest = np.vstack([stage.action_payoffs(x) for stage in game.stages]), 0.0, [0.0]
+    x = np.tile(x, (len(game.stages), 1))
     for player in np.unique(np.linspace(0, game.count - 1, _PLAYERS).astype(int)):
         own = slice(*game.offsets[player : player + 2])
         for strategy, payoffs in zip(x[:, own], v[:, own]):

@@ -91,7 +91,7 @@ class ReplicatorMutator(Deterministic):
 
     def equation(self, game: Game) -> Equation:
         rates = self._rates()
-        head = self.at_birth, rates.ndim > 0, 0.0 if rates.ndim else rates
+        head = np.array([self.at_birth, rates.ndim > 0, 0.0 if rates.ndim else rates])
         parameters = np.hstack([head, self._cushions(game), rates.ravel()])[None]
         parts = _shares, gaps_to_leader, _limit_step
         return Equation(_select_and_mutate, parameters, *parts, logarithmic=True, whole=self.at_birth)
@@ -113,11 +113,15 @@ class ReplicatorMutator(Deterministic):
         """About how often a player has the chance to mutate."""
         if not self.at_birth:
             return 1.0
-        store = game.store
-        payoffs = [store.tensors] if isinstance(store, Tensor) else [store.entries, store.own]
+        stores = [stage.store for stage in game.stages]
+        payoffs = [
+            part
+            for store in stores
+            for part in ([store.tensors] if isinstance(store, Tensor) else [store.entries, store.own])
+        ]
         if any(part.min(initial=0.0) < 0 for part in payoffs):
             raise InputError("With at_birth, payoffs are birth rates, so none may be negative. Add to them.")
-        return float(sum(part.max(initial=0.0) for part in payoffs))
+        return float(sum(part.max(initial=0.0) for part in payoffs)) / len(stores)
 
     def _cushions(self, game: Game) -> Floats:
         """One for each of a player's actions. It is 0 for an action that none mutates into."""
@@ -131,4 +135,5 @@ class ReplicatorMutator(Deterministic):
                 f"The mutation matrix is for {len(rates)} actions, but a player has "
                 f"{counts[counts != len(rates)][0]}. Give one rate, or a matrix that fits every player."
             )
-        return arriving * self._activity(game) / self.speed(game, table_of(game).scale)
+        scale = max(table_of(stage).scale for stage in game.stages)
+        return arriving * self._activity(game) / self.speed(game, scale)

@@ -125,6 +125,16 @@ class _AgentRuns:
         self.now = until
         return profiles
 
+    def profiles(self) -> Floats:
+        _, _, layout, crowd = self.fixed
+        policy = crowd.policy.reshape(2, -1).T if isinstance(layout, Binary) else crowd.policy
+        return policy.reshape(self.replicates, -1)
+
+    def take_over(self, other: "_AgentRuns") -> None:
+        for ours, theirs in zip(self.fixed[-1][2:], other.fixed[-1][2:]):
+            ours[:] = theirs
+        self.now = other.now
+
 
 @inline
 def play_rounds(learn: Any, settings: Any, arena: Arena, layout: Layout, crowd: Crowd, stint: Stint) -> None:

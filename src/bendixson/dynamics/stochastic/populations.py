@@ -122,20 +122,29 @@ class Span(NamedTuple):
     profiles: Floats
     ages: Ints
     """The rounds that each replicate has played: it stops when it can no longer change."""
+    fresh: bool
+    """Whether the census is new to this game, so that its fitness is yet to be worked out."""
 
 
 class PopulationRuns:
     def __init__(self, rule: PopulationRule, structure: Structure, starts: Floats, keys: Keys):
         self.rule, self.structure, self.keys = rule, structure, keys.copy()
         self.census, self.ages = structure.census_of(starts, keys), np.zeros(len(keys), dtype=np.int64)
-        self.now, self.width = -1, starts.size
+        self.now, self.width, self.fresh = -1, starts.size, True
 
     def advance(self, until: int, stops: Ints) -> Floats:
         profiles = np.zeros((len(self.keys), len(stops), self.width // len(self.keys)))
-        span = Span(self.now + 1, until, stops, profiles, self.ages)
+        span = Span(self.now + 1, until, stops, profiles, self.ages, self.fresh)
         type(self.rule).evolve(self.structure, self.census, self.keys, self.rule.mutation, span)
-        self.now = until
+        self.now, self.fresh = until, False
         return profiles
+
+    def profiles(self) -> Floats:
+        return self.advance(self.now, np.array([self.now]))[:, 0]
+
+    def take_over(self, other: "PopulationRuns") -> None:
+        self.census.counts[:], self.census.actions[:] = other.census.counts, other.census.actions
+        self.ages[:], self.now, self.fresh = other.ages, other.now, True
 
 
 @inline
@@ -147,7 +156,7 @@ def evolve_rounds(
         census = Census(
             states.counts[replicate], states.actions[replicate], states.tree[replicate], states.room
         )
-        if span.first == 0:
+        if span.fresh:
             structure.prepare(census)
         now, fixed = span.ages[replicate], mutation == 0 and _uniform(structure, census)
         for stop in range(len(span.stops) + 1):

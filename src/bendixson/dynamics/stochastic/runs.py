@@ -1,20 +1,23 @@
 """What stochastic rules share: seeded replicates, which advance a fraction of a second at a time."""
 
+import functools
 import numbers
 import reprlib
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import Protocol, TypeVar
+from typing import Any, Protocol, TypeVar
 
 import numpy as np
 
 from bendixson.dynamics.rule import Orbits, Request, Rule
+from bendixson.dynamics.stochastic.scheduled import ScheduledRuns
 from bendixson.engine.random import Keys, replicate_keys
 from bendixson.engine.threads import check_in, run_all
 from bendixson.model.arrays import Floats, Ints, by_player
 from bendixson.model.errors import InputError
 from bendixson.model.game import Game
+from bendixson.model.schedule import Schedule
 
 Done = TypeVar("Done")
 
@@ -37,6 +40,12 @@ class Runs(Protocol):
 
     def advance(self, until: int, stops: Ints) -> Floats:
         """Play on to a round. Returns the profiles (replicates, stops, size) after the rounds in `stops`."""
+
+    def profiles(self) -> Floats:
+        """The present ones: shape (replicates, size)."""
+
+    def take_over(self, other: Any) -> None:
+        """Copy the state of the same replicates in another phase of a schedule."""
 
 
 Launcher = Callable[[Floats, Keys, int], Runs]
@@ -94,10 +103,28 @@ class StochasticRule(Rule):
         self, job: Callable[[slice, Runs], Done], game: Game, starts: Floats, keys: Keys, threads: int
     ) -> list[Done]:
         """`job` of each block of replicates and its runs. Spare threads work within the blocks."""
-        launch, size = self.launcher(game), min(self.replicates_at_once(game), -(-len(keys) // threads))
+        launch = self._on_schedule(game) if isinstance(game, Schedule) else self.launcher(game)
+        alone = isinstance(game, Schedule) and not game.timed
+        size = 1 if alone else min(self.replicates_at_once(game), -(-len(keys) // threads))
         blocks = [slice(first, first + size) for first in range(0, len(keys), size)]
         spare = max(1, threads // len(blocks))
         return run_all(lambda block: job(block, launch(starts[block], keys[block], spare)), blocks, threads)
+
+    def switch_rounds(self, schedule: Schedule, starts: Floats, until: int, seed: int) -> list[Floats]:
+        """The rounds after which each replicate of `orbits` switches, on a schedule with thresholds."""
+
+        def switches(_: slice, runs: Any) -> Floats:
+            list(paced(runs, np.array([until])))
+            return np.array(runs.switches, dtype=float)
+
+        return self.in_blocks(switches, schedule, starts, replicate_keys(seed, len(starts)), 1)
+
+    def _on_schedule(self, schedule: Schedule) -> Callable[..., Any]:
+        schedule.require_rounds(self)
+        launchers = {game: self.launcher(game) for game in dict.fromkeys(schedule.stages)}
+        return lambda *given: ScheduledRuns(
+            schedule, {game: functools.partial(launch, *given) for game, launch in launchers.items()}
+        )
 
 
 def paced(runs: Runs, rounds: Ints) -> Iterator[tuple[slice, Floats]]:
