@@ -71,3 +71,8 @@ def test_bad_text_is_refused(name, content, message, tmp_path):
     (tmp_path / name).write_bytes(content)
     with pytest.raises(bx.InputError, match=message):
         bx.load(tmp_path / name)
+
+
+def test_an_edge_finds_its_player_however_the_accent_is_encoded():
+    edge = {"player": "Zoe\u0308", "against": "Zo\xeb", "payoff": [[3]]}
+    assert bx.Game.from_dict({"players": {"Zo\xeb": 1}, "edges": [edge]}).payoffs([1]).tolist() == [3]

@@ -44,6 +44,9 @@ def test_public_networks_load_untouched(name, ways, weight):
         ("a.csv", "Contacts\n\nId;Target;Source;Length;Weight\n1;b;a;7;2\n2;c;b;7;0,5"),
         ("a.csv", ",first,second,hours\n0,a,b,2\n1,b,c,0.5"),
         ("a.csv", ",a,b,c\na,0,2,0\nb,0,0,0.5\nc,0,0,0"),
+        ("a.csv", "cell,C,B,A,Notes\na,0,2,0,checked\nb,0.5,0,0\nc,0,0,0"),
+        ("a.csv", "a,b,c\n0,2,0\n0,0,0.5\n0,0,0"),
+        ("a.csv", "Cells,,Contact\nsource,target,weight\na,b,2\nb,c,0.5"),
         (
             "a.gml",
             'graph [ directed 1 node [ id 0 label "a" ] node [ id 1 label "b" ] node [ id 2 label "c" ]'
@@ -54,6 +57,20 @@ def test_public_networks_load_untouched(name, ways, weight):
 )
 def test_layouts_of_one_network(name, text, social):
     assert social(name, text).to_dict()["meets"] == {"a": {"b": 2}, "b": {"c": 0.5}, "c": {}}
+
+
+@pytest.mark.parametrize("cells", [3, 4, 250])
+def test_a_matrix_needs_no_labels(cells, tmp_path):
+    weights = np.random.default_rng(0).integers(0, 3, (cells, cells)) * (1 - np.eye(cells))
+    np.savetxt(tmp_path / "a.txt", weights, fmt="%d")
+    assert (bx.Game.social(tmp_path / "a.txt", np.eye(2)).store.graph.toarray() == weights).all()
+
+
+@pytest.mark.parametrize(
+    "text", ["0 1 5\n1 2 5\n2 0 5", "from,to,weight,time\n0,1,5,1\n1,2,5,2\n2,0,2,3\n2,0,3,4"]
+)
+def test_a_list_of_pairs_that_happens_to_be_square_is_no_matrix(text, social):
+    assert social("a.txt", text).store.graph.toarray().tolist() == [[0, 5, 0], [0, 0, 5], [5, 0, 0]]
 
 
 def test_graphml_keeps_direction_weights_and_types(tmp_path):
@@ -85,6 +102,8 @@ def test_names_are_kept_as_typed_but_for_their_unicode_form(social):
         ("a.csv", "source,target,weight\na,b,1\nb,c,-1", 'line 3.*cell "b" meets cell "c"'),
         ("a.csv", "source,target,hours,calls\na,b,1,2", '"hours" and "calls"'),
         ("a.csv", "source,target\n", "no pairs"),
+        ("a.csv", "target,weight\na,2\nb,0.5", "two cells besides its weight"),
+        ("a.csv", "c,b,a,cell\n0,2,0,a\n1,0,0,b\n0,0,1,c", "line 2, column 4"),
         ("a.txt", "1 2\n2 3\n3", "line 3"),
         ("a.graphml", "<graphml><graph>", "GraphML"),
         ("a.gml", "graph [ node [", "GML"),

@@ -31,6 +31,7 @@ def load(tmp_path):
         ("Growth, per day;;\n;;\ntype;p;r\np;2,5;-1\nr;4;0,25\n\nMeasured in May", ("p", "r")),
         ("Lab,Smith\n\n,,p,r,Notes\n,p,2.5,-1,checked\n,r,4,0.25,", ("p", "r")),
         (",partner,\n,p,r\n# checked\np,2.5,-1\nr,4,0.25", ("p", "r")),
+        ("Own,,Partner\ntype,p,r\np,2.5,-1\nr,4,0.25", ("p", "r")),
         ("action,other action,payoff,se\np,p,2.5\np,r,-1\nr,p,4\nr,r,0.25", ("p", "r")),
     ],
 )
@@ -62,6 +63,12 @@ def test_an_ambiguous_comma_needs_the_option(load):
     assert load(text, decimal=".").payoffs([1, 1]).tolist() == [2, 5]
 
 
+def test_cells_may_carry_their_standard_errors(load):
+    game = load(";r;p\np;-1 ± 0,5;2,5±0\nr;0,25 +/- 1;4 +- 2")
+    assert game.store.block(0, 0).tolist() == [[2.5, -1], [4, 0.25]]
+    assert game.errors.block(0, 0).tolist() == [[0, 0.5], [2, 1]]
+
+
 def test_a_long_table_keeps_its_standard_errors(load):
     game = load(LONG)
     assert game.payoffs([[0, 1], [1]]).tolist() == [2, 4]
@@ -74,6 +81,8 @@ def test_a_long_table_keeps_its_standard_errors(load):
     [
         (",p,r\np,1,\nr,3,4", "line 2, column 3: the empty cell"),
         ("1,2\n#N/A,4", "line 2, column 1: '#N/A'"),
+        ("1 ± 1,2 ± 1\n3,4 ± 1", "line 2, column 1: '3' is not a payoff and its error"),
+        ("kind,p,r\n,1,2\n,3,4", "line 2 has no label"),
         ("1,nan\n3,4", "line 1, column 2"),
         ("1,2,3\n4,5,6", "2 rows of 3"),
         ("1,000;2\n3;4", "decimals or thousands"),

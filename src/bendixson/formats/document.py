@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
+from unicodedata import normalize
 
 import numpy as np
 
@@ -117,9 +118,15 @@ def _each(table: Any, players: Mapping[str, Any], key: str) -> list[Any]:
 
 def _network(document: Document, actions: Actions) -> Game:
     counts: dict[Any, int] = {name: len(listed) for name, listed in actions.items()}
+    composed = {normalize("NFC", name): name for name in actions}
+
+    def player(name: str) -> str:
+        """An accent can be encoded in two ways, which look the same."""
+        return name if name in actions else composed.get(normalize("NFC", name), name)
+
     edges = {}
     for i, edge in enumerate(document.edges or ()):
-        pair = edge.player, edge.against
+        pair = player(edge.player), player(edge.against)
         with located(f"edges[{i}]"):
             _check_known(pair, actions)
             if pair in edges:

@@ -1,9 +1,10 @@
-"""A payoff matrix as a table: square for one population, or with cells such as `3, 1` for two players."""
+"""A matrix as a table: square for one population or a graph, or with cells such as `3, 1` for two players."""
 
 import math
 import re
 from collections.abc import Callable
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -21,12 +22,43 @@ _REMARKS = {"note", "notes", "comment", "comments", "remark", "remarks"}
 Labels = list[str] | None
 
 
+class Notation(NamedTuple):
+    """How each cell holds its numbers."""
+
+    split: Callable[[str], list[str]]
+    parts: int
+    what: str
+
+    def fits(self, cell: str) -> bool:
+        parts = self.split(cell)
+        return len(parts) == self.parts and all(map(is_number, parts))
+
+
+def _halves(cell: str) -> list[str]:
+    inner = cell[1:-1] if cell[:1] + cell[-1:] in ("()", "[]") else cell
+    parts = next((parts for pattern in _SEPARATORS if len(parts := pattern.split(inner)) > 1), [inner])
+    return [part.strip() for part in parts]
+
+
+SINGLE = Notation(lambda cell: [cell], 1, "a finite number")
+_PAIR = Notation(_halves, 2, "a pair of finite numbers such as 3, 1")
+_MEASURED = Notation(
+    lambda cell: [part.strip() for part in re.split(r"±|\+/?-", cell)],
+    2,
+    "a payoff and its error, as in 3 ± 0.1",
+)
+
+
 def read(table: Table, decimal: str | None) -> Game:
-    rows = _without_remarks(list(table.rows()))
-    paired = _holds_pairs(rows, table.delimiter, decimal)
-    payoffs, down, across = matrix(rows, paired, decimal)
-    if not paired:
-        return _population(payoffs[..., 0], down, across)
+    rows = without_remarks(list(table.rows()))
+    if any(_MEASURED.fits(cells[-1]) for _, cells in rows):
+        numbers, labels = square(rows, _MEASURED, decimal)
+        errors = Game.population(abs(numbers[..., 1])).store
+        return replace(Game.population(numbers[..., 0], actions=labels), errors=errors)
+    if not _holds_pairs(rows, table.delimiter, decimal):
+        numbers, labels = square(rows, SINGLE, decimal)
+        return Game.population(numbers[..., 0], actions=labels)
+    payoffs, down, across = _matrix(rows, _PAIR, decimal)
     actions = [labels or range(size) for labels, size in zip((down, across), payoffs.shape)]
     game = Game.normal_form(
         *np.moveaxis(payoffs, -1, 0), players=("row", "column"), actions=actions if down or across else None
@@ -34,12 +66,32 @@ def read(table: Table, decimal: str | None) -> Game:
     return replace(game, notes=("Each cell was read as the payoffs of the row and of the column player.",))
 
 
-def matrix(rows: list[Row], paired: bool, decimal: str | None) -> tuple[Floats, Labels, Labels]:
-    """The numbers as an array (rows, columns, players), the rows' labels and the columns' labels."""
+def square(rows: list[Row], notation: Notation, decimal: str | None) -> tuple[Floats, Labels]:
+    """The numbers of a table with the same labels on both sides, its columns in the order of its rows."""
+    numbers, down, across = _matrix(rows, notation, decimal)
+    if numbers.shape[0] != numbers.shape[1]:
+        raise InputError(
+            f"The table has {numbers.shape[0]} rows of {numbers.shape[1]} numbers, and must be square. "
+            f"Two players need cells such as 3, 1. {_NETWORK}"
+        )
+    if down and across and down != across:
+        column_of = {label.casefold(): j for j, label in enumerate(across)}
+        order = [column_of.get(label.casefold(), i) for i, label in enumerate(down)]
+        if len(set(order)) < len(order):
+            stray = next(label for i, label in enumerate(down) if order.index(order[i]) < i)
+            raise InputError(
+                f"The row {quoted(stray)} has no column of its own. Use the same names for both."
+            )
+        numbers = numbers[:, order]
+    return numbers, down or across
+
+
+def _matrix(rows: list[Row], notation: Notation, decimal: str | None) -> tuple[Floats, Labels, Labels]:
+    """The numbers as an array (rows, columns, parts), the rows' labels and the columns' labels."""
     margin = min(next(i for i, cell in enumerate(cells) if cell) for _, cells in rows)
     rows = [(line, cells[margin:]) for line, cells in rows]
-    rows, down, across = _unlabelled(rows, _is_pair if paired else is_number)
-    payoffs = _payoffs(rows, margin + (down is not None), paired, decimal)
+    rows, down, across = _unlabelled(rows, notation.fits)
+    payoffs = _payoffs(rows, margin + (down is not None), notation, decimal)
     if across is not None and len(across) != payoffs.shape[1]:
         raise InputError(
             f"The heading names {len(across)} actions, but the rows have {payoffs.shape[1]} payoffs."
@@ -52,7 +104,7 @@ def matrix(rows: list[Row], paired: bool, decimal: str | None) -> tuple[Floats, 
     return payoffs, down, across
 
 
-def _without_remarks(rows: list[Row]) -> list[Row]:
+def without_remarks(rows: list[Row]) -> list[Row]:
     """Without a last column of notes, nor lines of text that stand apart below the table."""
     end, top = len(rows), rows[0][1]
     while end > 1 and sum(map(bool, rows[end - 1][1])) == 1 and not is_number(rows[end - 1][1][-1]):
@@ -64,26 +116,15 @@ def _without_remarks(rows: list[Row]) -> list[Row]:
     return rows
 
 
-def _halves(cell: str) -> list[str]:
-    inner = cell[1:-1] if cell[:1] + cell[-1:] in ("()", "[]") else cell
-    parts = next((parts for pattern in _SEPARATORS if len(parts := pattern.split(inner)) > 1), [inner])
-    return [part.strip() for part in parts]
-
-
-def _is_pair(cell: str) -> bool:
-    halves = _halves(cell)
-    return len(halves) == 2 and all(map(is_number, halves))
-
-
 def _holds_pairs(rows: list[Row], delimiter: str | None, decimal: str | None) -> bool:
     """Whether cells hold two payoffs. A cell such as 2,5 may also be one, with a decimal comma."""
     body = [
         (line, cell)
         for line, cells in rows[:SAMPLE_ROWS]
         for cell in cells
-        if is_number(cell) or _is_pair(cell)
+        if is_number(cell) or _PAIR.fits(cell)
     ]
-    pairs = [(line, cell) for line, cell in body if _is_pair(cell)]
+    pairs = [(line, cell) for line, cell in body if _PAIR.fits(cell)]
     if not pairs:
         return False
     if any(math.isnan(value(cell, ",")) and math.isnan(value(cell, ".")) for _, cell in pairs):
@@ -111,42 +152,26 @@ def _unlabelled(rows: list[Row], is_payoff: Callable[[str], bool]) -> tuple[list
         raise InputError("The table has no payoffs.")
     if not numbered and any(is_payoff(cells[0]) for _, cells in rows):
         return rows, None, across
+    for line, cells in rows:
+        if not cells[0]:
+            raise InputError(f"line {line} has no label, and no number in its first cell. Fill it in.")
     if across is not None and (not across[0] or len(across) >= max(len(cells) for _, cells in rows)):
         across = across[1:]
     return [(line, cells[1:]) for line, cells in rows], [cells[0] for _, cells in rows], across
 
 
-def _payoffs(rows: list[Row], margin: int, paired: bool, decimal: str | None) -> Floats:
-    """An array (rows, columns, players)."""
-    split = _halves if paired else lambda cell: [cell]
+def _payoffs(rows: list[Row], margin: int, notation: Notation, decimal: str | None) -> Floats:
+    """An array (rows, columns, parts)."""
+    split = notation.split
     mark = decimal_mark((part for _, cells in rows for cell in cells for part in split(cell)), decimal)
     width, payoffs = max(1, *(len(cells) for _, cells in rows)), []
     for line, cells in rows:
         for column, cell in enumerate(cells + [""] * (width - len(cells))):
             numbers = [value(part, mark) for part in split(cell)]
-            if len(numbers) != 1 + paired or not all(map(math.isfinite, numbers)):
-                what = "a pair of finite numbers such as 3, 1" if paired else "a finite number"
+            if len(numbers) != notation.parts or not all(map(math.isfinite, numbers)):
                 raise InputError(
-                    f"{place(line, margin + column, cell)} is not {what}. Every row needs {width} payoffs. "
-                    f"{_NETWORK}"
+                    f"{place(line, margin + column, cell)} is not {notation.what}. "
+                    f"Every row needs {width} of them. {_NETWORK}"
                 )
             payoffs += numbers
     return np.reshape(payoffs, (len(rows), width, -1))
-
-
-def _population(payoff: Floats, down: Labels, across: Labels) -> Game:
-    if payoff.shape[0] != payoff.shape[1]:
-        raise InputError(
-            f"The table has {payoff.shape[0]} rows of {payoff.shape[1]} payoffs. One population needs a "
-            f"square table, and two players need cells such as 3, 1. {_NETWORK}"
-        )
-    if down and across and down != across:
-        column_of = {label.casefold(): j for j, label in enumerate(across)}
-        order = [column_of.get(label.casefold(), i) for i, label in enumerate(down)]
-        if len(set(order)) < len(order):
-            stray = next(label for i, label in enumerate(down) if order.index(order[i]) < i)
-            raise InputError(
-                f"The row {quoted(stray)} has no column of its own. Use the same names for both."
-            )
-        payoff = payoff[:, order]
-    return Game.population(payoff, actions=down or across)

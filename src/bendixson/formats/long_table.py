@@ -60,7 +60,7 @@ def read(table: Table, columns: dict[str, int], decimal: str | None) -> Game:
             )
         key = tuple(revived(cells[columns[name]]) if name in columns else "population" for name in _NAMES)
         if not (key[0] and key[2]) or bool(key[1]) != bool(key[3]):
-            raise InputError(f"line {line} has no {_NAMES[key.index('')]}. Fill it in.")
+            raise InputError(f"line {line} has nothing under {quoted(_NAMES[key.index('')])}. Fill it in.")
         if lines.setdefault(key, line) != line:
             raise InputError(
                 f"line {line} repeats the case of line {lines[key]}. Give one payoff for each case."

@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from bendixson.formats import grid_table, pairs
-from bendixson.formats.notation import is_number
-from bendixson.formats.rows import TABLE_SUFFIXES, Table, read_table, simplified
+from bendixson.formats.notation import is_number, value
+from bendixson.formats.rows import SAMPLE_ROWS, TABLE_SUFFIXES, Table, read_table, simplified
 from bendixson.formats.text import parsing, read_text, reading
 from bendixson.model.building import as_integers
 from bendixson.model.contacts import Contacts, from_matrix, from_networkx
@@ -31,23 +31,44 @@ def read_network(path: str | os.PathLike[str], weight: str | bool | None, direct
             graph = _edge_list(file)
         else:
             table = read_table(file)
-            if _is_matrix(table):
+            if _is_labelled_matrix(table) or _is_bare_matrix(table):
                 return _matrix(table, weight, directed)
             return pairs.read(table, suffix in TABLE_SUFFIXES, weight, directed)
         return from_networkx(_numbered(graph), _attribute(graph) if weight is None else weight, directed)
 
 
-def _is_matrix(table: Table) -> bool:
-    """Whether the same cells head the rows and the columns."""
-    top, side = table.head[0][1][1:], [cells[0] for _, cells in table.head[1:]]
-    has_corner = not is_number(table.head[0][1][0]) and (len(side) > 2 or not table.head[0][1][0])
-    return has_corner and bool(side) and top[: len(side)] == side
+def _is_labelled_matrix(table: Table) -> bool:
+    """Whether the cells that head the columns also stand at one end of the rows."""
+    top, *below = ([cell.casefold() for cell in cells] for _, cells in table.head)
+    for side in (0, -1):
+        labels = {cells[side] for cells in below}
+        has_corner = not is_number(top[side]) and (len(below) > 2 or not top[side])
+        if has_corner and 0 < len(labels) == len(below) and labels < set(top):
+            return True
+    return False
+
+
+def _is_bare_matrix(table: Table) -> bool:
+    """Whether the numbers make a square that is too wide for pairs, or has zeros down its diagonal."""
+    rows = [cells for _, cells in table.head]
+    width, has_header = len(rows[0]), not any(map(is_number, rows[0]))
+    if len(rows) != min(width + has_header, SAMPLE_ROWS) or (has_header and pairs.named_ends(rows[0])):
+        return False
+    if not all(len(cells) == width and all(map(is_number, cells)) for cells in rows[has_header:]):
+        return False
+    return width > 3 or (
+        width == 3 and all(value(cells[i], ".") == 0 for i, cells in enumerate(rows[has_header:]))
+    )
 
 
 def _matrix(table: Table, weight: str | bool | None, directed: bool | None) -> Contacts:
-    weights, down, _ = grid_table.matrix(list(table.rows()), paired=False, decimal=None)
+    weights, labels = grid_table.square(
+        grid_table.without_remarks(list(table.rows())), grid_table.SINGLE, None
+    )
     notes = (*table.notes, "The graph is a matrix whose rows meet its columns.")
-    return replace(from_matrix(weights[..., 0], as_integers(down or ()), weight, directed), notes=notes)
+    return replace(
+        from_matrix(weights[..., 0], labels and as_integers(labels), weight, directed), notes=notes
+    )
 
 
 def _has_attributes(path: Path) -> bool:

@@ -57,7 +57,7 @@ def _lookalikes(names: list[str]) -> list[str]:
     return []
 
 
-def _named_ends(header: list[str]) -> tuple[int, int] | None:
+def named_ends(header: list[str]) -> tuple[int, int] | None:
     headings = list(map(simplified, header))
     found = ((headings.index(a), headings.index(b)) for a, b in _ENDS if a in headings and b in headings)
     return next(found, None)
@@ -66,7 +66,7 @@ def _named_ends(header: list[str]) -> tuple[int, int] | None:
 def _header(table: Table, expected: bool) -> list[str]:
     """The first row if it holds headings, which are not numbers and do not recur as cells."""
     top, below = table.head[0][1], [cells for _, cells in table.head[1:]]
-    if _named_ends(top):
+    if named_ends(top):
         return top
     if any(map(is_number, top)) or any(cell in top[:2] for cells in below for cell in cells[:2]):
         return []
@@ -75,7 +75,12 @@ def _header(table: Table, expected: bool) -> list[str]:
 
 def _ends(header: list[str]) -> tuple[int, int]:
     has_index = len(header) > 2 and not header[0]
-    return _named_ends(header) or ((1, 2) if has_index else (0, 1))
+    ends = named_ends(header) or ((1, 2) if has_index else (0, 1))
+    if header and any(simplified(header[end]) == "weight" for end in ends if end < len(header)):
+        raise InputError(
+            'Each row needs two cells besides its weight. Head their columns "source" and "target".'
+        )
+    return ends
 
 
 def _weight_column(

@@ -110,7 +110,13 @@ def _without_titles(head: list[Row]) -> list[Row]:
             break
         elif following > line + 1:
             begin = i + 1
-    return head[begin:]
+    return head[begin + _heads_groups(head[begin : begin + 3]) :]
+
+
+def _heads_groups(rows: list[Row]) -> bool:
+    """Whether the first row has merged cells that span the headings in the second."""
+    has_digits = [any(map(str.isdigit, "".join(cells))) for _, cells in rows]
+    return has_digits == [False, False, True] and "" in rows[0][1][1:]
 
 
 def simplified(heading: str) -> str:
