@@ -55,7 +55,7 @@ class Described(Rule):
 _PRIVATE = {each.__name__: each for each in (Described, Given, Group, Slice, Uniform)}
 
 
-def _class(name: str) -> type | None:
+def _class(name: str) -> Any:
     found = _PRIVATE.get(name) or (getattr(bx, name) if name in vars(bx)["__all__"] else None)
     return (
         found if isinstance(found, type) and dataclasses.is_dataclass(found) and found is not Game else None
@@ -100,9 +100,9 @@ class _Writer:
         return {"array": [name, first, array.shape]}
 
     def _object(self, value: Any) -> Any:
-        if _class(type(value).__name__) is not type(value):
+        if (made := _class(type(value).__name__)) is not type(value):
             raise InputError(f"A {type(value).__name__} cannot go into an archive. Use to_dict instead.")
-        names = [field.name for field in dataclasses.fields(value) if field.init]
+        names = [field.name for field in dataclasses.fields(made) if field.init]
         return {
             "object": [type(value).__name__, {name: self.encoded(getattr(value, name)) for name in names}]
         }
@@ -160,6 +160,7 @@ def write(value: Any, path: str | os.PathLike[str], known: Sequence[Any] = ()) -
 def read(path: str | os.PathLike[str], known: Sequence[Any] = ()) -> Any:
     try:
         with open(path, "rb") as file, np.lib.npyio.NpzFile(file, allow_pickle=False) as archive:
+            assert archive.zip is not None
             if sum(member.file_size for member in archive.zip.infolist()) > _MOST_BYTES:
                 raise ValueError(f"it unpacks to over {_MOST_BYTES // 2**30} GB")
             runs = dict(archive)

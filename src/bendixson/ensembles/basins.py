@@ -81,7 +81,7 @@ class Basins(Result):
     @property
     def image(self) -> Ints | None:
         """On a grid, the labels indexed [vertical, horizontal], with -1 where there is no start."""
-        return self.slice and self.slice.image(self.labels)
+        return None if self.slice is None else self.slice.image(self.labels)
 
     @property
     def names(self) -> list[str]:
@@ -170,6 +170,6 @@ def basins(
         checkpoint: A folder that keeps finished work, from which the same call resumes.
     """
     ensemble = Ensemble.of(game, rule, starts, seed)
-    settings = Settings.of(budget, threads, executor, checkpoint, progress)
+    settings = Settings.of(budget, threads, executor, progress).keeping(checkpoint, ensemble)
     (tally,) = tallies([ensemble], settings, "Labelling starts")
     return Basins.of(ensemble, tally)

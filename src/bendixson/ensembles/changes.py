@@ -13,8 +13,8 @@ from bendixson.limits.limit_set import LimitSet
 from bendixson.model.kinds import Kind
 from bendixson.model.results import Result
 
-_MOST_EDGES = 6
-"""How many changes are told apart between two neighbouring values."""
+_MOST_STAGES = 16
+"""How many changes and long drifts are told apart between two neighbouring values."""
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -71,6 +71,17 @@ class View(NamedTuple):
     def matches(self, later: "View") -> bool:
         return not any(self.difference(later))
 
+    def obscures(self, earlier: "View") -> bool:
+        """Whether it has undecided starts, and no limit that the earlier view lacks."""
+        return not self.clear and not earlier.difference(self)[1]
+
+    def is_fog(self, near: "View", far: "View") -> bool:
+        """Whether its undecided starts leave it with nothing to add to the views on either side."""
+        amid_clear = near.clear and far.clear
+        return (self.obscures(near) or self.obscures(far)) and (
+            amid_clear or not (near.matches(self) or self.matches(far))
+        )
+
 
 Edge = tuple[View, View]
 
@@ -86,32 +97,49 @@ class Line(NamedTuple):
     """Whether the parameter takes whole numbers only."""
     bisections: int
 
-    def changes(self, views: Sequence[View]) -> list[Change]:
-        edges = [edge for pair in pairwise(views) for edge in self._edges(*pair)]
-        return [
-            self._change(*edge)
-            for edge in _joined(edges, self.bisections > 0 and not self.whole)
-            if _is_change(*edge)
-        ]
+    def steps(self, views: Sequence[View]) -> list[Edge]:
+        """The neighbouring values between which to search. Those in a fog are passed over."""
+        shown = [view for view in views if view.limits]
+        inner = [view for near, view, far in zip(shown, shown[1:], shown[2:]) if not view.is_fog(near, far)]
+        return list(pairwise([*shown[:1], *inner, *shown[1:][-1:]]))
 
-    def _edges(self, here: View, end: View) -> Iterator[Edge]:
+    def edges(self, here: View, end: View) -> Iterator[Edge]:
         """Each narrow bracket across which the view changes. A limit that merely drifted far leaves none."""
         width = abs(end.value - here.value) / 2**self.bisections if self.bisections else 0.0
-        for _ in range(_MOST_EDGES):
+        for _ in range(_MOST_STAGES):
             if here.matches(end):
                 return
-            near, far = here, end
-            while (middle := self._middle(near.value, far.value, width)) is not None:
-                view = View.of(middle, self.probe({self.parameter: middle, **self.fixed}))
-                near, far = (view, far) if here.matches(view) else (near, view)
+            near, far = self._narrowed(here, end, width)
             if not near.matches(far):
                 yield near, far
             here = far
         if not here.matches(end):
             yield here, end
 
+    def changes(self, edges: list[Edge]) -> list[Change]:
+        joined = _joined(edges, self.bisections > 0 and not self.whole)
+        return [self._change(*edge) for edge in joined if _is_change(*edge)]
+
+    def _narrowed(self, near: View, far: View, width: float) -> Edge:
+        """Close in on the first change. Orbits near a bifurcation are so slow that a fog of undecided values
+        surrounds it. Those cost the most and tell nothing, so the fog's rim is found only roughly."""
+        fog: list[Any] = []
+        while self.bisections and not near.matches(far):
+            gaps = [(near.value, fog[0]), (fog[-1], far.value)] if fog else [(near.value, far.value)]
+            gap = max(gaps, key=lambda ends: abs(ends[1] - ends[0]))
+            if (middle := self._middle(*gap, max(width, abs(fog[-1] - fog[0]) if fog else 0))) is None:
+                break
+            view, beyond = View.of(middle, self.probe({self.parameter: middle, **self.fixed})), gap != gaps[0]
+            if view.is_fog(near, far):
+                fog = [*fog, middle] if beyond else [middle, *fog]
+            elif near.matches(view):
+                near, fog = view, [] if beyond else fog
+            else:
+                far, fog = view, fog if beyond else []
+        return near, far
+
     def _middle(self, near: Any, far: Any, width: float) -> Any:
-        if not self.bisections or abs(far - near) <= 1.001 * width:
+        if abs(far - near) <= 1.001 * width:
             return None
         middle = (near + far) // 2 if self.whole else (near + far) / 2
         return None if middle in (near, far) else middle
@@ -132,8 +160,7 @@ def _joined(edges: list[Edge], narrow: bool) -> list[Edge]:
     for before, after in edges:
         if joined:
             first, between = joined[-1]
-            obscured = not between.clear and not first.difference(between)[1]
-            if obscured or (narrow and between is before and not first.matches(after)):
+            if between.obscures(first) or (narrow and between is before and not first.matches(after)):
                 before = joined.pop()[0]
         joined.append((before, after))
     return joined

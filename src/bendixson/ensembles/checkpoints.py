@@ -5,17 +5,17 @@ import functools
 import hashlib
 import os
 import types
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from bendixson.ensembles import archives
-from bendixson.ensembles.chunks import Chunk, Tally
 from bendixson.model.errors import InputError
 from bendixson.model.files import replacing
 from bendixson.model.schedule import Schedule
+from bendixson.model.version import VERSION
 
 _INPUTS = "inputs.txt"
 
@@ -23,6 +23,7 @@ _INPUTS = "inputs.txt"
 class Checkpoint(NamedTuple):
     folder: Path | None
     """None keeps nothing."""
+    series: str = "chunk"
 
     @staticmethod
     def open(path: str | os.PathLike[str] | None, inputs: Any) -> "Checkpoint":
@@ -31,7 +32,7 @@ class Checkpoint(NamedTuple):
             return Checkpoint(None)
         if not isinstance(path, str | os.PathLike):
             raise InputError(f"checkpoint must be the path of a folder, not {path!r}.")
-        folder, stamp = Path(path), f"bendixson checkpoint {archives.FORMAT} {fingerprint(inputs)}\n".encode()
+        folder, stamp = Path(path), f"bendixson {VERSION} checkpoint {fingerprint(inputs)}\n".encode()
         try:
             folder.mkdir(parents=True, exist_ok=True)
             found = (folder / _INPUTS).read_bytes() if (folder / _INPUTS).exists() else None
@@ -44,26 +45,31 @@ class Checkpoint(NamedTuple):
                 scratch.write_bytes(stamp)
         elif found != stamp:
             raise InputError(
-                f"The checkpoint in {path} was made for other inputs: the game, rule, starts, seed or budget "
-                "differs. Repeat that call, or name another folder."
+                f"The checkpoint in {path} was made for other inputs: the game, rule, starts, seed, budget "
+                "or version of bendixson differs. Repeat that call, or name another folder."
             )
         return Checkpoint(folder)
 
-    def _file(self, number: int) -> Path | None:
-        return self.folder and self.folder / f"chunk-{number:07}{archives.SUFFIX}"
+    def aside(self, inputs: Any) -> "Checkpoint":
+        """The same folder, for chunks of a further run that the first one calls for."""
+        return self if self.folder is None else self._replace(series=f"chunk-{fingerprint(inputs)[:24]}")
 
-    def read(self, number: int, chunk: Chunk) -> Tally | None:
+    def _file(self, number: int) -> Path | None:
+        return self.folder and self.folder / f"{self.series}-{number:07}{archives.SUFFIX}"
+
+    def read(self, number: int, known: Sequence[Any]) -> Any:
+        """What `write` was given, or None."""
         if (file := self._file(number)) is None or not file.exists():
             return None
         try:
-            return Tally(*archives.read(file, (chunk.game, chunk.rule)))
+            return archives.read(file, known)
         except InputError:
             file.unlink()  # A power cut can leave it empty, and the chunk can be done again.
             return None
 
-    def write(self, number: int, chunk: Chunk, tally: Tally) -> None:
+    def write(self, number: int, value: Any, known: Sequence[Any]) -> None:
         if (file := self._file(number)) is not None and not file.exists():
-            archives.write(tuple(tally), file, (chunk.game, chunk.rule))
+            archives.write(value, file, known)
 
 
 def fingerprint(value: Any) -> str:

@@ -41,6 +41,11 @@ class Tally(NamedTuple):
     labels: Ints
     """The place of each start's group."""
 
+    def rehomed(self, chunk: Chunk) -> "Tally":
+        """A worker's limits refer to its own copies of the game and the rule, which need not be kept."""
+        limits = (replace(group.limit, game=chunk.game, rule=chunk.rule) for group in self.groups)
+        return Tally([replace(group, limit=limit) for group, limit in zip(self.groups, limits)], self.labels)
+
 
 def tally(chunk: Chunk) -> Tally:
     limits, index = _limits(chunk)

@@ -2,10 +2,11 @@
 
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import suppress
 from itertools import islice
 from typing import Any, Generic, NamedTuple, TypeVar
 
-from bendixson.engine.threads import run_all
+from bendixson.engine.threads import check_in, run_all
 from bendixson.model.errors import InputError
 
 Item = TypeVar("Item")
@@ -13,6 +14,8 @@ Done = TypeVar("Done")
 
 _PER_THREAD, _IN_FLIGHT = 16, 512
 """How many items are handed out before the first of them must be back. This bounds the memory."""
+_SPELL = 0.2
+"""Seconds."""
 
 
 class Work(NamedTuple, Generic[Item, Done]):
@@ -62,7 +65,7 @@ def _on_executor(
 
     def oldest() -> Done:
         number, item, known, future = waiting[0]
-        done = work.arrive(number, item, known or future.result())
+        done = work.arrive(number, item, known or _awaited(future))
         waiting.popleft()
         return done
 
@@ -80,3 +83,12 @@ def _on_executor(
         for *_, future in waiting:
             if future is not None:
                 future.cancel()
+
+
+def _awaited(future: Any) -> Any:
+    """The future's result. The wait is in short spells, so that this thread can be stopped."""
+    while not future.done():
+        check_in()
+        with suppress(TimeoutError):
+            return future.result(timeout=_SPELL)
+    return future.result()

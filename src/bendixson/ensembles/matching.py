@@ -71,7 +71,7 @@ class Branches:
             if numbers := self._numbers.get(key):
                 for i, j in _pairs([limits[place] for place in places], [self.latest[n] for n in numbers]):
                     branches[places[i]], self.latest[numbers[j]] = numbers[j], limits[places[i]]
-        for place in np.flatnonzero(branches < 0):
+        for place in np.flatnonzero(branches < 0).tolist():
             branches[place] = len(self.latest)
             self._numbers.setdefault(signature(limits[place]), []).append(len(self.latest))
             self.latest.append(limits[place])

@@ -4,9 +4,8 @@ The chunks depend on the inputs alone, so neither threads, workers nor a restart
 """
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import closing
-from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -24,7 +23,7 @@ from bendixson.ensembles.starts import Given, Starts, Uniform, checked_count
 from bendixson.model.errors import positive, whole
 from bendixson.model.game import Game
 
-_FEWEST_CHUNKS, _SHORTEST, _LONGEST = 8, 64, 4096
+FEWEST_CHUNKS, _SHORTEST, _LONGEST = 8, 64, 4096
 """Long chunks spread the cost of Python, and several keep the cores busy."""
 _MOST_NUMBERS = 2**17
 _REPLICATES = 16
@@ -58,48 +57,59 @@ class Settings(NamedTuple):
     budget: float
     threads: int
     executor: Any
-    checkpoint: str | os.PathLike[str] | None
     progress: Progress
+    checkpoint: Checkpoint = Checkpoint(None)
 
     @staticmethod
-    def of(budget: Any, threads: Any, executor: Any, checkpoint: Any, progress: Progress) -> "Settings":
+    def of(budget: Any, threads: Any, executor: Any, progress: Progress) -> "Settings":
         check_executor(executor)
-        return Settings(positive(budget, "budget"), thread_count(threads), executor, checkpoint, progress)
+        return Settings(positive(budget, "budget"), thread_count(threads), executor, progress)
+
+    def keeping(self, folder: str | os.PathLike[str] | None, inputs: Any) -> "Settings":
+        """With a checkpoint, if a folder is given, which serves these inputs only."""
+        return self._replace(checkpoint=Checkpoint.open(folder, (inputs, self.budget)))
 
 
-def tallies(ensembles: Sequence[Ensemble], settings: Settings, title: str) -> Iterator[Tally]:
-    """The tally of each ensemble in turn."""
-    fewest = -(-_FEWEST_CHUNKS // len(ensembles))
-    chunks = (chunk for ensemble in ensembles for chunk in _chunks(ensemble, settings.budget, fewest))
-    kept = Checkpoint.open(settings.checkpoint, (ensembles, settings.budget))
-    with reporting(settings.progress, sum(each.starts.count for each in ensembles), title) as advance:
+def performed(
+    job: Callable[[Any], Any], kind: Any, chunks: Iterable[Any], settings: Settings, starts: int, title: str
+) -> Generator[Any, None, None]:
+    """The job's result for each chunk in turn. It is a `kind` of named tuple, with `labels` and `rehomed`."""
+    kept = settings.checkpoint
+    with reporting(settings.progress, starts, title) as advance:
 
-        def arrive(number: int, chunk: Chunk, done: Tally) -> Tally:
+        def recall(number: int, chunk: Any) -> Any:
+            fields = kept.read(number, (chunk.game, chunk.rule))
+            return fields and kind(*fields)
+
+        def arrive(number: int, chunk: Any, done: Any) -> Any:
             if settings.executor is not None:
-                done = _rehomed(done, chunk)
-            kept.write(number, chunk, done)
-            advance(len(done.labels))
+                done = done.rehomed(chunk)
+            kept.write(number, tuple(done), (chunk.game, chunk.rule))
+            advance(done.labels.size)
             return done
 
-        with closing(
-            in_order(Work(tally, kept.read, arrive), chunks, settings.executor, settings.threads)
-        ) as parts:
-            for ensemble in ensembles:
-                yield _merged(parts, ensemble.starts.count)
+        yield from in_order(Work(job, recall, arrive), chunks, settings.executor, settings.threads)
+
+
+def tallies(ensembles: Sequence[Ensemble], settings: Settings, title: str) -> list[Tally]:
+    """The tally of each ensemble."""
+    fewest, starts = -(-FEWEST_CHUNKS // len(ensembles)), sum(each.starts.count for each in ensembles)
+    chunks = (chunk for ensemble in ensembles for chunk in _chunks(ensemble, settings.budget, fewest))
+    with closing(performed(tally, Tally, chunks, settings, starts, title)) as parts:
+        return [_merged(parts, ensemble.starts.count) for ensemble in ensembles]
+
+
+def chunk_length(game: Game, rule: Rule, starts: int, fewest: int = FEWEST_CHUNKS) -> int:
+    """How many starts go into one chunk."""
+    length = _REPLICATES if rule.stochastic else min(max(-(-starts // fewest), _SHORTEST), _LONGEST)
+    return max(1, min(length, _MOST_NUMBERS // game.size))
 
 
 def _chunks(ensemble: Ensemble, budget: float, fewest: int) -> Iterator[Chunk]:
     game, rule, starts, seed = ensemble
-    length = _REPLICATES if rule.stochastic else min(max(-(-starts.count // fewest), _SHORTEST), _LONGEST)
-    length = max(1, min(length, _MOST_NUMBERS // game.size))
+    length = chunk_length(game, rule, starts.count, fewest)
     for number, x in enumerate(starts.chunks(game, seed, length)):
         yield Chunk(game, rule, x, number * length, starts.sampled, seed, budget)
-
-
-def _rehomed(done: Tally, chunk: Chunk) -> Tally:
-    """A worker's limits refer to its own copies of the game and the rule, which need not be kept."""
-    limits = (replace(group.limit, game=chunk.game, rule=chunk.rule) for group in done.groups)
-    return Tally([replace(group, limit=limit) for group, limit in zip(done.groups, limits)], done.labels)
 
 
 def _merged(parts: Iterator[Tally], count: int) -> Tally:

@@ -79,7 +79,7 @@ class Sobol(Starts):
 
 
 def _broken_sticks(game: Game, cube: Floats) -> Floats:
-    """Map the unit cube onto the profiles, keeping volumes: each action takes a Beta share of what is left."""
+    """Map the unit cube onto the profiles, keeping volumes: each action takes a Beta share of the rest."""
     counts = np.diff(game.offsets)
     firsts, x = offsets_of(counts - 1), np.empty((len(cube), game.size))
     left = np.ones((len(cube), game.count))

@@ -1,6 +1,8 @@
 """Limit sets and their shares, in a line each."""
 
-from bendixson.ensembles.grouping import Family, centre
+import re
+
+from bendixson.ensembles.grouping import PLAYED, Family, centre
 from bendixson.limits.limit_set import LimitSet
 from bendixson.model.arrays import Floats
 from bendixson.model.game import Game
@@ -9,6 +11,7 @@ from bendixson.model.kinds import Kind
 SHOWN = 12
 """The most entries that a summary lists."""
 _SHOWN_PLAYERS = 8
+_NUMBERED = re.compile(r"action \d+")
 _NAMES = {
     Kind.EQUILIBRIUM: ("equilibrium", "equilibria"),
     Kind.PERIODIC: ("periodic orbit", "periodic orbits"),
@@ -28,17 +31,36 @@ def share(estimate: float, interval: Floats) -> str:
     return f"{estimate:6.1%} ({interval[0]:.1%} to {interval[1]:.1%})"
 
 
+def _probability(least: float, most: float) -> str:
+    low, high = (
+        "0" if value <= PLAYED else "almost 1" if 0.9995 <= value < 1 - PLAYED else f"{value:.3g}"
+        for value in (least, most)
+    )
+    return low if low == high else f"{low} to {high}"
+
+
+def _strategy(game: Game, player: int, low: Floats, high: Floats) -> str:
+    """A pure action by its name. Otherwise, the probabilities of those that are played."""
+    own = slice(game.offsets[player], game.offsets[player + 1])
+    names = [f"action {name}" if name.isdecimal() else name for name in game.actions_of(player)]
+    played = [entry for entry in zip(names, low[own], high[own]) if entry[2] > PLAYED]
+    if len(played) == 1:
+        return played[0][0]
+    if game.labels is None and len(names) <= SHOWN:
+        return ", ".join(map(_probability, low[own], high[own]))
+    listed = (f"{name}{':' * name[-1:].isdecimal()} {_probability(*ends)}" for name, *ends in played[:SHOWN])
+    return ", ".join(listed) + ", ..." * (len(played) > SHOWN)
+
+
 def _where(game: Game, low: Floats, high: Floats) -> str:
-    """The actions that the first few players play, with their probabilities unless they are pure."""
-    strategies = []
-    for player in range(min(game.count, _SHOWN_PLAYERS)):
-        own = slice(game.offsets[player], game.offsets[player + 1])
-        ranges = zip(game.actions_of(player), low[own].round(4), high[own].round(4))
-        played = [
-            name if least == 1 else f"{name} {span((least, most), 3)}" for name, least, most in ranges if most
-        ]
-        strategies.append(", ".join(played[:SHOWN]) + ", ..." * (len(played) > SHOWN))
-    return f"({' | '.join(strategies)}{' | ...' * (game.count > _SHOWN_PLAYERS)})"
+    """The strategies of the first few players."""
+    strategies = [_strategy(game, player, low, high) for player in range(min(game.count, _SHOWN_PLAYERS))]
+    if 2 < game.count <= _SHOWN_PLAYERS and len(set(strategies)) == 1:
+        return f"(each player: {strategies[0]})"
+    text = " | ".join(strategies) + " | ..." * (game.count > _SHOWN_PLAYERS)
+    if game.count > 1 and all(_NUMBERED.fullmatch(strategy) for strategy in strategies):
+        return f"(actions {text.replace('action ', '')})"
+    return f"({text})"
 
 
 def phrase(limit: LimitSet, family: Family | None = None) -> str:

@@ -64,7 +64,8 @@ class Spectrum(Result):
         which = "The" if count == self.dimension else f"The largest {count} of {self.dimension:,}"
         unit = "round" if self.rule.discrete else "unit of time"
         lines = [
-            f"{which} Lyapunov exponents under {self.rule}, in {self.space}, per {unit}, to t = {self.times[-1]:.3g}:"
+            f"{which} Lyapunov exponents under {self.rule}, in {self.space}, per {unit}, "
+            f"to t = {self.times[-1]:.3g}:"
         ]
         for exponent, error in zip(self.exponents[:_SHOWN], self.errors):
             lines.append(
@@ -132,7 +133,7 @@ def lyapunov(
         if (errors <= _PRECISE * abs(history[-1])).all():
             break
         chaotic = history[-1, 0] > errors[0]
-    times = len(states) * length * np.arange(_TRANSIENT + 1, _ALL_BLOCKS + 1)
+    times = len(states) * length * np.arange(_TRANSIENT + 1, _ALL_BLOCKS + 1, dtype=np.float64)
     return Spectrum(game, rule, history[-1].copy(), errors, space_of(game, rule), free, times, history, x)
 
 

@@ -115,8 +115,8 @@ def poincare(
         batch.fuel[:] = max(_steps(flow), _STEPS_PER_CROSSING * capacity)
     seen = survey(flow, batch, end, plane, capacity, of_profiles=True, stops=True, threads=workers)
     kept = np.arange(capacity) < seen.counts[:, None]
-    where = (plane.normal, float(plane.level)) if plane else (None, None)
-    return Section(game, rule, *where, seen.crossings[kept], seen.times[kept], np.nonzero(kept)[0], x)
+    normal, level = (plane.normal, float(plane.level)) if plane else (None, None)
+    return Section(game, rule, normal, level, seen.crossings[kept], seen.times[kept], np.nonzero(kept)[0], x)
 
 
 def _steps(flow: Flow) -> float:

@@ -1,0 +1,144 @@
+"""The search for a sweep's changes, which compares where the same probes end up at different values."""
+
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from bendixson.dynamics.rule import Rule
+from bendixson.engine.progress import reporting
+from bendixson.engine.threads import run_all
+from bendixson.ensembles.basins import Basins
+from bendixson.ensembles.changes import Change, Edge, Line, View
+from bendixson.ensembles.running import Ensemble, Settings, tallies
+from bendixson.ensembles.starts import Given
+from bendixson.limits.limit_set import LimitSet
+from bendixson.model.arrays import Floats, Ints
+from bendixson.model.errors import InputError, located
+from bendixson.model.game import Game
+from bendixson.model.kinds import Kind
+
+TRACKED = 16
+"""The branches, largest first, whose changes are located."""
+_FREE_PROBES = 8
+_BESIDE = 1e-5
+"""How far a probe lies from its limit, as a share of the way back to the limit's start."""
+_ON_AN_EXECUTOR = 32
+"""How many changes are sought at a time."""
+
+
+class Probes(Given):
+    sampled = True
+
+
+class Plan(NamedTuple):
+    """The games and rules of a sweep."""
+
+    build: Callable[..., Any]
+    axes: dict[str, list[Any]]
+    by_name: bool
+    rule: Rule | None
+    seed: int
+
+    def at(self, point: Sequence[Any], starts: Any) -> Ensemble:
+        with located(", ".join(f"{name} = {value}" for name, value in zip(self.axes, point))):
+            built = self.build(**dict(zip(self.axes, point))) if self.by_name else self.build(*point)
+            game, rule = built if isinstance(built, tuple) and len(built) == 2 else (built, self.rule)
+            if not isinstance(game, Game):
+                raise InputError(
+                    f"build must return a Game or a pair (game, rule), not {type(game).__name__}."
+                )
+            return Ensemble.of(game, rule, starts, self.seed)
+
+    def is_whole(self, axis: int) -> bool:
+        """Whether a parameter was given as whole numbers, and `build` takes no others."""
+        point, values = [values[0] for values in self.axes.values()], list(self.axes.values())[axis]
+        if not all(isinstance(value, int) for value in values):
+            return False
+        try:
+            self.at([*point[:axis], min(values) + 0.5, *point[axis + 1 :]], 1)
+        except (TypeError, ValueError, LookupError):
+            return True
+        return False
+
+
+def search(
+    plan: Plan, found: list[Basins], branches: list[Ints], bisections: int, settings: Settings
+) -> list[Change]:
+    """The changes along each line of the grid of values.
+
+    Games of different shapes share no probes, so their own basins are compared, without bisection.
+    """
+    probes, turn = _probes(found, branches), threading.Lock()
+
+    def probe(point: dict[str, Any]) -> Basins:
+        with turn:  # The user's function need not be safe on threads.
+            ensemble = plan.at([point[name] for name in plan.axes], probes)
+        alone = settings._replace(threads=1, progress=None, checkpoint=settings.checkpoint.aside(ensemble))
+        return Basins.of(ensemble, *tallies([ensemble], alone, ""))
+
+    if probes is not None:
+        again = [Ensemble(each.game, each.rule, probes, each.seed) for each in found]
+        aside = settings._replace(
+            progress=settings.progress is True, checkpoint=settings.checkpoint.aside(again)
+        )
+        found = [Basins.of(*pair) for pair in zip(again, tallies(again, aside, "Probing"))]
+    lines = list(_lines(plan, found, probe, 0 if probes is None else bisections))
+    steps = [(line, step) for line, views in lines for step in line.steps(views)]
+    with reporting(settings.progress is True, len(steps), "Locating changes") as advance:
+
+        def edges(entry: tuple[Line, Edge]) -> list[Edge]:
+            listed = list(entry[0].edges(*entry[1]))
+            advance(1)
+            return listed
+
+        parts = iter(
+            run_all(edges, steps, settings.threads if settings.executor is None else _ON_AN_EXECUTOR)
+        )
+    return [
+        change
+        for line, views in lines
+        for change in line.changes([edge for _ in line.steps(views) for edge in next(parts)])
+    ]
+
+
+def _lines(
+    plan: Plan, found: list[Basins], probe: Callable[[dict[str, Any]], Basins], bisections: int
+) -> Iterator[tuple[Line, list[View]]]:
+    """Each line of the grid of values, and what is seen along it."""
+    places = np.arange(len(found)).reshape([len(values) for values in plan.axes.values()])
+    for axis, (name, values) in enumerate(plan.axes.items()):
+        depth = bisections if all(type(value) in (int, float) for value in values) else 0
+        only_whole = depth > 0 and plan.is_whole(axis)
+        others = [{other: value} for other, listed in plan.axes.items() if other != name for value in listed]
+        for fixed, row in zip(others or [{}], np.moveaxis(places, axis, -1).reshape(-1, len(values))):
+            views = [View.of(value, found[place]) for place, value in zip(row, values)]
+            yield Line(name, fixed, probe, only_whole, depth), views
+
+
+def _probes(found: list[Basins], branches: list[Ints]) -> Probes | None:
+    """Starts that reach each branch for as long as it attracts, however small its basin has become."""
+    if len({basins.game.shape for basins in found}) > 1:
+        return None
+    ends: dict[int, list[LimitSet]] = {}
+    peaks: dict[int, float] = {}
+    for basins, numbers_here in zip(found, branches):
+        for limit, share, branch in zip(basins.limits, basins.shares, numbers_here):
+            if limit.kind != Kind.UNDECIDED:
+                ends[branch] = [ends.get(branch, [limit])[0], limit]
+                peaks[branch] = max(peaks.get(branch, 0.0), share)
+    tracked = sorted(peaks, key=lambda branch: -peaks[branch])[:TRACKED]
+    free = next(found[0].sampling.chunks(found[0].game, found[0].seed, _FREE_PROBES))
+    x = np.vstack([free, *(_beside(limit) for branch in tracked for limit in dict.fromkeys(ends[branch]))])
+    return Probes(x, len(x))
+
+
+def _beside(limit: LimitSet) -> Floats:
+    assert limit.start is not None
+    on = (
+        limit.sample[0].clip(0, 1)
+        if limit.kind == Kind.PERIODIC and limit.sample is not None
+        else limit.point
+    )
+    return limit.start if on is None or limit.rule.stochastic else on + _BESIDE * (limit.start - on)
