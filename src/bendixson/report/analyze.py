@@ -8,7 +8,6 @@ from bendixson.engine.progress import Progress
 from bendixson.engine.threads import thread_count
 from bendixson.ensembles.basins import basins
 from bendixson.limits.classify import classify
-from bendixson.limits.limit_set import LimitSet
 from bendixson.limits.lyapunov import WHOLE_UP_TO, lyapunov
 from bendixson.model.arrays import Floats
 from bendixson.model.errors import positive, whole
@@ -16,6 +15,7 @@ from bendixson.model.game import Game
 from bendixson.model.kinds import Kind
 from bendixson.model.version import VERSION
 from bendixson.report import verdict
+from bendixson.report.effort import Effort, affordable
 from bendixson.report.report import Report
 from bendixson.report.timing import crossing
 from bendixson.theory.equilibria.nash import nash
@@ -24,11 +24,6 @@ from bendixson.theory.welfare import welfare
 
 SEARCH_SECONDS = 2.0
 """At a budget of 1, for the Nash equilibria, and again for each welfare figure that needs a search."""
-MOST_STARTS, FEWEST_STARTS = 1000, 16
-STARTS_TIMES_SIZE = 20_000
-"""At a budget of 1, the starts times the actions in all, if orbits settle quickly."""
-SLOWER = 25
-"""How many times fewer starts are taken of a stochastic rule, or if the first orbit wanders."""
 HUGE, HUGE_BUDGET = 50_000, 0.25
 """Beyond this many actions in all, the one orbit gets this share of `classify`'s usual work."""
 SPECTRUM_CROSSINGS = 20_000
@@ -65,8 +60,10 @@ def analyze(
     equilibria = nash(game, budget=SEARCH_SECONDS * budget, seed=seed)
     figures = welfare(game, equilibria=equilibria, budget=SEARCH_SECONDS * budget)
     spectrum, shares, skipped = None, None, {}
-    if many := _affordable_starts(limit, budget) if count is None else count:
-        shares = basins(game, rule, starts=many, seed=seed, budget=budget, threads=threads, progress=progress)
+    shared: Any = {"seed": seed, "threads": threads}
+    many = affordable(game, rule, budget, **shared) if count is None else Effort(count, budget)
+    if many.starts:
+        shares = basins(game, rule, starts=many.starts, budget=many.budget, progress=progress, **shared)
     else:
         skipped["basins"] = "starts is 0" if count == 0 else _TOO_SLOW
     if limit.kind in _WANDERING and game.size - game.count > WHOLE_UP_TO:
@@ -93,13 +90,6 @@ def analyze(
         seed,
         _call(rule, limit.start if given else None, starts=count, seed=seed, budget=budget),
     )
-
-
-def _affordable_starts(limit: LimitSet, budget: float) -> int:
-    wanders = limit.kind in (*_WANDERING, Kind.UNDECIDED)
-    count = budget * min(MOST_STARTS, STARTS_TIMES_SIZE / limit.game.size)
-    count /= SLOWER if wanders or limit.rule.stochastic else 1
-    return int(float(f"{count:.1g}")) if count >= FEWEST_STARTS else 0
 
 
 def _call(rule: Rule, start: Floats | None, **options: Any) -> str:

@@ -16,6 +16,7 @@ from bendixson.report.page import Picture, Section, Table
 from bendixson.report.plots import graph, orbits, series, tissue
 from bendixson.report.plots.portrait import portrait
 from bendixson.report.plots.spaces import dimension
+from bendixson.report.plots.style import NAMED, PALETTE
 from bendixson.theory.equilibria.results import Equilibria, describe
 from bendixson.theory.prediction import Prediction
 from bendixson.theory.welfare import TITLES, Welfare
@@ -23,7 +24,7 @@ from bendixson.theory.welfare import TITLES, Welfare
 if TYPE_CHECKING:
     from bendixson.report.report import Report
 
-MOST_ROWS = 30
+MOST_ROWS = 12
 MAP_POINTS = 100
 """Along each side of a basin map."""
 
@@ -63,7 +64,8 @@ def _of_dynamics(report: "Report", run: Trajectory) -> Iterator[Picture]:
         yield Picture(
             "The orbit, projected on three probabilities.", partial(orbits.of_limit, limit, run=run)
         )
-    yield Picture("The strategies along the orbit.", partial(series.of_strategies, run))
+    crowded = 4 <= dimension(game) <= len(PALETTE) and limit.kind != Kind.EQUILIBRIUM
+    yield Picture("The strategies along the orbit.", partial(run.plot, view="lanes" if crowded else "series"))
     if report.lyapunov is not None:
         yield Picture("The Lyapunov exponents, as the run lengthens.", report.lyapunov.plot)
         if dimension(game) >= 3 and not report.rule.discrete:
@@ -136,7 +138,8 @@ def _of_basins(shares: Basins) -> Iterator[Picture]:
             "Each start, coloured by its limit.", lambda ax: basins(game, rule, starts=grid).plot(ax)
         )
     else:
-        yield Picture("The shares, with their 95% intervals.", partial(shares.plot, view="shares"))
+        view = "shares" if len(shares.limits) <= NAMED else "kinds"
+        yield Picture("The shares, with their 95% intervals.", partial(shares.plot, view=view))
 
 
 def _welfare(welfare: Welfare, pictures: list[Picture]) -> Section:

@@ -7,10 +7,11 @@ from bendixson.ensembles.basins import Basins
 from bendixson.limits.limit_set import LimitSet
 from bendixson.model.kinds import Kind
 from bendixson.theory.equilibria.results import Equilibria
-from bendixson.theory.prediction import Prediction
+from bendixson.theory.prediction import Certificate, Prediction
 
 NAMED_LIMITS = 3
 """With more limit sets than this, the verdict counts them by kind."""
+_MORE = "A larger budget may settle it."
 _NOUNS = {
     Kind.EQUILIBRIUM: "an equilibrium",
     Kind.PERIODIC: "a periodic orbit",
@@ -29,12 +30,9 @@ def proved(prediction: Prediction, equilibria: Equilibria, limit: LimitSet, give
         yield f"From every interior start, learning ends in {possible[0]}."
     else:
         yield f"From an interior start, learning ends in {_either(possible)}; never in {_either(excluded)}."
-    sound = [c.allows for c in prediction.certificates if not c.gap and c.players is None]
-    for c in prediction.certificates:
-        if c.gap and not any(allows <= c.allows for allows in sound):
-            yield f"This rests on the {c.name} theorem. {c.gap}"
+    yield from _reasons([c for c in prediction.certificates if not c.allows >= _NOUNS.keys()])
     if bounds := [c.bound for c in prediction.certificates if c.bound is not None and c.players is None]:
-        yield f"In the long run, the mean welfare is at least {max(bounds) + 0.0:.6g}."
+        yield f"From an interior start, the long-run mean welfare is at least {max(bounds) + 0.0:.6g}."
     if equilibria.isolated:
         count = len(equilibria)
         yield f"The game has exactly {f'{count:,} Nash equilibria' if count > 1 else 'one Nash equilibrium'}."
@@ -42,11 +40,28 @@ def proved(prediction: Prediction, equilibria: Equilibria, limit: LimitSet, give
         yield _of_one_start(limit, given)
 
 
+def _reasons(narrowing: list[Certificate]) -> Iterator[str]:
+    """The claim that excludes most, and any gap that no other theorem closes."""
+    sound = [c for c in narrowing if not c.gap and c.players is None]
+    if sound:
+        best = min(sound, key=lambda c: (len(c.allows), c.after_dominance))
+        yield (
+            f"This is about the game that dominance leaves. {best.claim}"
+            if best.after_dominance
+            else best.claim
+        )
+    for c in narrowing:
+        if c.gap and not any(other.allows <= c.allows for other in sound):
+            yield f"This rests on the {c.name} theorem. {c.gap}"
+
+
 def observed(basins: Basins | None, limit: LimitSet, given: bool) -> Iterator[str]:
     if basins is not None:
         yield from _of_many_starts(basins)
     if basins is None or given:
         yield limit.evidence if limit.proved and given else _of_one_start(limit, given)
+        if limit.kind == Kind.UNDECIDED:
+            yield f"The reason: {limit.evidence}"
 
 
 def _either(nouns: Sequence[str], word: str = "or") -> str:
@@ -73,7 +88,7 @@ def _of_many_starts(basins: Basins) -> Iterator[str]:
         ]
         yield f"Of {count:,} random starts, {_either(shares, 'and')}."
     if undecided := count - sum(starts for starts, _ in ends):
-        yield f"For {undecided:,} of {count:,} random starts it is undecided where they end up."
+        yield f"For {undecided:,} of {count:,} random starts it is undecided where they end up. {_MORE}"
     if basins.welfare is not None:
         low, high = (f"{value + 0.0:.4g}" for value in basins.welfare)
         welfare = f"is {low}" if low == high else f"swings between {low} and {high}"

@@ -8,10 +8,11 @@ from matplotlib.colors import to_rgba_array
 from matplotlib.patches import Patch
 from matplotlib.transforms import Affine2D
 
-from bendixson.ensembles.basins import Basins
+from bendixson.ensembles.basins import Basins, wilson
 from bendixson.ensembles.slices import Slice
 from bendixson.model.arrays import Floats
 from bendixson.model.errors import InputError
+from bendixson.model.kinds import Kind
 from bendixson.report.plots.bars import draw_shares
 from bendixson.report.plots.spaces import Space, box, dimension, space
 from bendixson.report.plots.style import INK, key, legend
@@ -42,6 +43,12 @@ def of_map(basins: Basins, ax: Axes, coordinates: Any = None) -> None:
 
 def of_shares(basins: Basins, ax: Axes) -> None:
     draw_shares(ax, basins.names, basins.shares, basins.intervals, "share of the starts")
+
+
+def of_kinds(basins: Basins, ax: Axes) -> None:
+    kinds = [kind for kind in Kind if basins.share(kind)]
+    shares = np.array([basins.share(kind) for kind in kinds]).clip(0, 1)
+    draw_shares(ax, kinds, shares, wilson(shares, len(basins.labels)), "share of the starts")
 
 
 def _image(basins: Basins, grid: Slice, colours: Floats, ax: Axes) -> Space:

@@ -59,8 +59,17 @@ def layout(game: Game) -> Floats:
     steps = csgraph.shortest_path(game.store.influence, directed=False, unweighted=True)
     steps[np.isinf(steps)] = 1 + steps[np.isfinite(steps)].max()
     distances = {player: dict(enumerate(row)) for player, row in enumerate(steps)}
-    places = networkx.kamada_kawai_layout(networkx.empty_graph(game.count), dist=distances)
+    first = dict(enumerate(_scaled(steps)))  # From any other guess, a ring may come out twisted.
+    places = networkx.kamada_kawai_layout(networkx.empty_graph(game.count), dist=distances, pos=first)
     return np.array(list(places.values()))
+
+
+def _scaled(distances: Floats) -> Floats:
+    """Classical multidimensional scaling, with a little noise so that no two places coincide."""
+    centring = np.eye(len(distances)) - 1 / len(distances)
+    values, vectors = np.linalg.eigh(-centring @ distances**2 @ centring / 2)
+    noise = np.random.default_rng(0).normal(scale=0.01, size=(len(distances), 2))
+    return (vectors * np.sqrt(abs(values)))[:, ::-1][:, :2] + noise
 
 
 def _edges(ax: Axes, places: Floats, graph: Influence, colours: list[str], radius: float) -> None:

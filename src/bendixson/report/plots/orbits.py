@@ -33,7 +33,7 @@ def of_limit(limit: LimitSet, ax: Axes, coordinates: Any = None, run: Trajectory
     orbit = shape.line(run.x, color=BLUE, linewidth=0.5 if winding else 1.1, zorder=3)
     shape.arrowhead(run.x, 0.25, BLUE)
     entries = [_mark_start(shape, run), (orbit, "orbit")]
-    wide = {"color": _HALO, "linewidth": 5.5, "zorder": 2, "clip_on": False}
+    wide = {"color": _HALO, "linewidth": 5.5, "zorder": 2, "clip_on": False, "in_layout": False}
     if limit.point is not None:
         entries.append((shape.points(limit.point, marker="o", color=ORANGE, markersize=9), "equilibrium"))
     elif limit.cycle is not None:

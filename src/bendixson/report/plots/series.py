@@ -32,6 +32,7 @@ MOST_LINES = 24
 MOST_ORBITS = 8
 """Beyond this many orbits, a series shows their median and the band that holds 90% of them."""
 NASH_SECONDS = 2.0
+_ROUNDING = 1e-9
 LANE = 1.25
 """From the floor of one lane to that of the next."""
 
@@ -66,7 +67,7 @@ def of_payoffs(run: Trajectory, ax: Axes, log: bool | None = None) -> None:
         shared = np.isclose(values, value, atol=0).sum() > 1
         ax.axhline(value, color=INK if shared else colour(player), linestyle=":", linewidth=1.2)
     _time_axis(ax, run, log)
-    ax.set_ylabel("payoff, averaged over time")
+    _payoff_axis(ax, run, "payoff")
     names = [run.game.names[player] for player in players]
     labels = [plain_text(name if isinstance(name, str) else f"player {name}") for name in names]
     _name_lines(ax, lines, labels, (Line2D([], [], color=INK, linestyle=":"), "minimax value"))
@@ -82,7 +83,7 @@ def of_welfare(
         entries.append((ax.axhline(value, color=shade, linestyle="--", linewidth=1.2), label))
     floor = ax.axhline(minimax(run.game).sum(), color=INK, linestyle=":", linewidth=1.2)
     _time_axis(ax, run, log)
-    ax.set_ylabel("welfare, averaged over time")
+    _payoff_axis(ax, run, "welfare")
     legend(ax, [*entries, (floor, "sum of minimax values")])
 
 
@@ -142,6 +143,14 @@ def _time_axis(ax: Axes, run: Trajectory, log: bool | None) -> None:
     if t[0] < t[-1]:
         ax.set_xlim(t[0], t[-1])
     ax.set_xlabel("round" if run.rule.discrete else "time")
+
+
+def _payoff_axis(ax: Axes, run: Trajectory, name: str) -> None:
+    """Never so magnified that the rounding errors of a constant look like a curve."""
+    (low, high), scale = ax.get_ylim(), abs(run.average_payoffs).max()
+    if high - low < _ROUNDING * scale:
+        ax.set_ylim(low - scale / 2, high + scale / 2)
+    ax.set_ylabel(f"{name}, averaged over time")
 
 
 def _name_lines(ax: Axes, lines: list[Line2D], labels: list[str], *others: tuple[Artist, str]) -> None:

@@ -53,7 +53,8 @@ class Space:
         return self.ax.plot(*self.place(x).T, **style)[0]
 
     def points(self, x: Floats, **style: Any) -> Any:
-        return self.line(np.atleast_2d(x), **{"linestyle": "", "clip_on": False, "zorder": 5, **style})
+        whole = {"clip_on": False, "in_layout": False}
+        return self.line(np.atleast_2d(x), **{"linestyle": "", "zorder": 5, **whole, **style})
 
     def arrowhead(self, x: Floats, along: float, colour: str) -> None:
         """Show the direction of a path, once it has gone this far or half of its length."""

@@ -58,7 +58,12 @@ VIEWS: dict[type, dict[str, View]] = {
         "welfare": _along_orbit(series.of_welfare, averaged=True),
         "tissue": _along_orbit(tissue.of_tissue),
     },
-    Basins: {"auto": basins.of_basins, "map": basins.of_map, "shares": basins.of_shares},
+    Basins: {
+        "auto": basins.of_basins,
+        "map": basins.of_map,
+        "shares": basins.of_shares,
+        "kinds": basins.of_kinds,
+    },
     Report: {"main": lambda report, ax: main_picture(report).draw(ax)},
     Spectrum: {"history": chaos.of_spectrum},
     Section: {"crossings": chaos.of_section},
