@@ -36,6 +36,8 @@ class LimitSet(Result):
     sample: Floats | None = field(default=None, repr=False)
     """Profiles spread over a periodic orbit, a torus or a chaotic set: shape (samples, size)."""
     start: Floats | None = None
+    time: float | None = None
+    """How long the orbit was followed."""
 
     def verdict(self) -> str:
         """The label in one sentence."""

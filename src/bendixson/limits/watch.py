@@ -73,7 +73,7 @@ class Watch:
         )
 
     def limit(self, kind: Kind, evidence: str, **fields: Any) -> LimitSet:
-        return LimitSet(self.game, self.rule, kind, evidence, **fields)
+        return LimitSet(self.game, self.rule, kind, evidence, time=float(self.batch.times.max()), **fields)
 
     @property
     def game(self) -> Game:

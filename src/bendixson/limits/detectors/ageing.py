@@ -60,8 +60,8 @@ def following(
     yield Finding(np.flatnonzero(~firm), watch.limit(Kind.UNDECIDED, reason))
     for orbit, limit in zip(np.flatnonzero(firm), limits_of(rule.continuous, watch.x[firm]) if firm.any() else ()):
         evidence = f"{opening} follow {rule.continuous}, whose time t is the logarithm of the round. There, "
-        welfare = _welfare(limit)
-        limit = replace(limit, rule=rule, evidence=evidence + limit.evidence, proved=False, welfare=welfare)
+        fields = {"evidence": evidence + limit.evidence, "welfare": _welfare(limit), "time": float(rounds)}
+        limit = replace(limit, rule=rule, proved=False, **fields)
         yield Finding(np.array([orbit]), limit)
 
 
