@@ -46,9 +46,9 @@ def _stop_if_full(book: Logbook) -> None:
 
 
 def record_switches(
-    flow: Flow, batch: Batch, end: float, capacity: int, *, rows: int, every: int = 1
+    flow: Flow, batch: Batch, end: float | Floats, capacity: int, *, rows: int, every: int = 1
 ) -> tuple[Floats, Floats]:
-    """Advance through `capacity * every` switches, or to `end`. Log the last of each `every` of them.
+    """Log the switches whose number is a multiple of `every`, until the log is full or the time is `end`.
 
     Returns their times (orbits, capacity), and the first `rows` of the settled states. An orbit that gets
     to `end` fills its log with what it is there; one that runs out of fuel, with NaN.
@@ -66,6 +66,6 @@ def record_switches(
             Task(_call_for_entry, book), recorder(system, log, never, measure, Task(_stop_if_full, book))
         )
 
-    awaited = batch.clocks[:, LAP] * phases + batch.clocks[:, PHASE] + every
+    awaited = ((batch.clocks[:, LAP] * phases + batch.clocks[:, PHASE]) // every + 1) * every
     advance(flow, batch, end, observer, awaited[:, None])
     return entries[..., 0], entries[..., 1:]

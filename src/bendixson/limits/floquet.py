@@ -73,6 +73,8 @@ def floquet(
 ) -> Floquet:
     """The Floquet multipliers of the periodic orbit that a start lies on or approaches."""
     rule = differentiable(rule_for(game, rule), "Floquet multipliers")
+    if len(game.stages) > 1:
+        raise InputError("Floquet multipliers need payoffs that stay fixed. On a schedule, use lyapunov.")
     x, flow = start_of(game, start, seed), rule.flow(game, TOLERANCE)
     if flow.rows - game.count > MOST_MULTIPLIERS:
         raise InputError(f"This game has over {MOST_MULTIPLIERS:,} multipliers. Use lyapunov with a count.")

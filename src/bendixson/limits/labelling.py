@@ -19,10 +19,12 @@ from bendixson.limits.detectors.rest import at_rest, settled
 from bendixson.limits.detectors.trap import trapped
 from bendixson.limits.detectors.wandering import chaos, torus
 from bendixson.limits.limit_set import LimitSet
+from bendixson.limits.scheduled import scheduled_limits
 from bendixson.limits.watch import Finding, Watch
 from bendixson.model.arrays import Floats, Ints
 from bendixson.model.game import Game
 from bendixson.model.kinds import Kind
+from bendixson.model.schedule import Schedule
 
 Detector = Callable[[Watch], Iterable[Finding]]
 
@@ -63,16 +65,25 @@ def label(
     budget: float = 1.0,
     quick: bool = False,
     possible: frozenset[Kind] = frozenset(Kind),
+    resumed: tuple[Flow, Floats] | None = None,
 ) -> Labels:
     """The limit of each start, of one of the `possible` kinds. It runs on the calling thread.
 
     `quick` suits random starts, which lie on no boundary: their first steps have a looser tolerance.
+    `resumed` holds the flow and the states of orbits that a schedule has brought to `starts`.
     """
-    flow, count = rule.flow(game, TOLERANCE), len(starts)
+    (flow, states), count = resumed or (rule.flow(game, TOLERANCE), rule.states(game, starts)), len(starts)
     if flow.equation.kinked:
         flow = flow._replace(tolerance=KINKED_TOLERANCE)
     fuel = max(1.0, budget * np.clip(WORK / flow.work, FEWEST_STEPS, MOST_STEPS))
-    batch, none = Batch.of(flow, rule.states(game, starts), fuel), np.empty((0, count, flow.rows))
+    batch, none = Batch.of(flow, states, fuel), np.empty((0, count, flow.rows))
+    if isinstance(game, Schedule):
+
+        def in_phase(own: Flow, states: Floats, x: Floats) -> list[LimitSet]:
+            limits, index = label(own.game, rule, x, budget=budget, quick=quick, resumed=(own, states))
+            return [limits[i] for i in index]
+
+        return Labels(*scheduled_limits(rule, flow, batch, in_phase))
     widest = np.full(count, np.inf if quick else 0.0)
     search = _Search(
         Watch(rule, flow, batch, np.ascontiguousarray(starts), none, none, widest, np.zeros(count))

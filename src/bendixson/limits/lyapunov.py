@@ -19,6 +19,7 @@ from bendixson.model.arrays import Floats, by_action
 from bendixson.model.errors import InputError, positive, whole
 from bendixson.model.game import Game
 from bendixson.model.results import Result
+from bendixson.model.schedule import Schedule
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -177,6 +178,13 @@ def _block_lengths(flow: Flow, until: Any, width: int) -> list[float]:
         ends = [run / (1 if flow.discrete else flow.speed) for run in runs]
     else:
         ends = [positive(until, "until")]
+    if isinstance(flow.game, Schedule):
+        if (period := flow.game.period) is None:
+            raise InputError(
+                "Lyapunov exponents need a schedule that repeats by the clock. Use classify or, if the last "
+                "phase lasts for ever, ask about its game."
+            )
+        return [period * math.ceil(end / _ALL_BLOCKS / period) for end in ends]
     return [math.ceil(end / _ALL_BLOCKS) if flow.discrete else end / _ALL_BLOCKS for end in ends]
 
 
