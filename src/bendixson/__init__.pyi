@@ -41,6 +41,8 @@ from .ensembles.changes import Change as Change
 from .ensembles.diagrams import Sweep as Sweep
 from .ensembles.entries import with_payoff as with_payoff
 from .ensembles.grouping import Family as Family
+from .ensembles.odds import Outcomes as Outcomes
+from .ensembles.outcomes import outcomes as outcomes
 from .ensembles.slices import Grid as Grid
 from .ensembles.starts import Sobol as Sobol
 from .ensembles.sweep import sweep as sweep

@@ -77,10 +77,11 @@ class View(NamedTuple):
 
     def is_fog(self, near: "View", far: "View") -> bool:
         """Whether its undecided starts leave it with nothing to add to the views on either side."""
-        amid_clear = near.clear and far.clear
-        return (self.obscures(near) or self.obscures(far)) and (
-            amid_clear or not (near.matches(self) or self.matches(far))
-        )
+        (lost, gained), like_near, like_far = near.difference(far), near.matches(self), self.matches(far)
+        if (like_near and lost) or (like_far and gained):
+            return False  # It shows a limit that only one side has.
+        telling = (like_near or like_far) and not (near.clear and far.clear)
+        return (self.obscures(near) or self.obscures(far)) and not telling
 
 
 Edge = tuple[View, View]
@@ -133,9 +134,10 @@ class Line(NamedTuple):
             if view.is_fog(near, far):
                 fog = [*fog, middle] if beyond else [middle, *fog]
             elif near.matches(view):
-                near, fog = view, [] if beyond else fog
+                near, fog = view._replace(clear=view.clear or near.clear), [] if beyond else fog
             else:
-                far, fog = view, fog if beyond else []
+                clear = view.clear or (far.clear and view.matches(far))
+                far, fog = view._replace(clear=clear), fog if beyond else []
         return near, far
 
     def _middle(self, near: Any, far: Any, width: float) -> Any:

@@ -48,7 +48,7 @@ class Tally(NamedTuple):
 
 
 def tally(chunk: Chunk) -> Tally:
-    limits, index = _limits(chunk)
+    limits, index = limits_of(chunk)
     used, examples, index, counts = np.unique(index, True, True, True)
     groups = Groups()
     numbers = [
@@ -67,7 +67,7 @@ def _label(chunk: Chunk, starts: Floats, quick: bool = False) -> Labels:
     return label(chunk.game, chunk.rule, starts, budget=budget, quick=quick)
 
 
-def _limits(chunk: Chunk) -> Labels:
+def limits_of(chunk: Chunk) -> Labels:
     game, rule, starts = chunk[:3]
     if rule.stochastic:
         from bendixson.limits.replicates import observe_each

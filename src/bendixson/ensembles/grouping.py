@@ -19,7 +19,7 @@ SAME_POINT = 1e-4
 """How closely the points of equal equilibria agree, or the means and log periods of equal periodic orbits."""
 SAME_MEAN = 0.1
 """How closely the time averages of equal tori, chaotic sets or noisy oscillations agree."""
-_FIGURES = ("period", "amplitude", "lyapunov")
+FIGURES = ("period", "amplitude", "lyapunov")
 
 
 def centre(limit: LimitSet) -> Floats | None:
@@ -71,17 +71,17 @@ class Family:
 
     @staticmethod
     def of(limit: LimitSet) -> "Family":
-        x, figures = centre(limit), (getattr(limit, name) for name in _FIGURES)
+        x, figures = centre(limit), (getattr(limit, name) for name in FIGURES)
         assert x is not None
         return Family(x, x, limit.welfare, *(None if value is None else (value, value) for value in figures))
 
     def joined(self, other: "Family") -> "Family":
-        pairs = ((getattr(self, name), getattr(other, name)) for name in ("welfare", *_FIGURES))
+        pairs = ((getattr(self, name), getattr(other, name)) for name in ("welfare", *FIGURES))
         ranges = (a and b and (min(a[0], b[0]), max(a[1], b[1])) for a, b in pairs)
         return Family(np.minimum(self.low, other.low), np.maximum(self.high, other.high), *ranges)
 
     def to_dict(self) -> dict[str, object]:
-        ranges = {name: getattr(self, name) and list(getattr(self, name)) for name in ("welfare", *_FIGURES)}
+        ranges = {name: getattr(self, name) and list(getattr(self, name)) for name in ("welfare", *FIGURES)}
         return {"low": self.low.tolist(), "high": self.high.tolist(), **ranges}
 
 

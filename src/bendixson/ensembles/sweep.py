@@ -1,5 +1,6 @@
 """`sweep`: the basins along one or two parameters, and where they change."""
 
+import inspect
 import itertools
 import numbers
 import os
@@ -47,7 +48,7 @@ def sweep(
     if not callable(build):
         raise InputError("build must be a function that makes a game from a value, as in lambda p: ....")
     settings = Settings.of(budget, threads, executor, progress)
-    plan = Plan(build, _axes(values), isinstance(values, Mapping), rule, seed)
+    plan = Plan(build, _axes(values, build), isinstance(values, Mapping), rule, seed)
     depth = min(whole(bisections, "bisections", 0), MOST_BISECTIONS)
     ensembles = [plan.at(point, starts) for point in itertools.product(*plan.axes.values())]
     settings = settings.keeping(checkpoint, ensembles)
@@ -61,17 +62,32 @@ def sweep(
     return Sweep(tuple(plan.axes), axes, tuple(found), tuple(branches), tuple(changes))
 
 
-def _axes(values: Any) -> dict[str, list[Any]]:
+def _axes(values: Any, build: Callable[..., Any]) -> dict[str, list[Any]]:
     if not isinstance(values, Mapping):
         listed = _listed(values, "values")
         two = len(listed) == 2 and all(np.iterable(each) and not isinstance(each, str) for each in listed)
-        values = {"first": listed[0], "second": listed[1]} if two else {"value": listed}
+        values = dict(zip(_names(build, 1 + two), listed if two else [listed]))
+    else:
+        _bound(build, **{str(name): None for name in values})
     if len(values) not in (1, 2):
         raise InputError(f"A sweep takes one or two parameters, not {len(values)}.")
     axes = {str(name): _listed(each, f"The values of {name}") for name, each in values.items()}
     if np.prod([len(each) for each in axes.values()]) > MOST_VALUES:
         raise InputError(f"A sweep takes at most {MOST_VALUES:,} values in all. Ask for fewer.")
     return axes
+
+
+def _names(build: Callable[..., Any], count: int) -> list[str]:
+    """What `build` calls its first parameters."""
+    names = list(_bound(build, *range(count)))
+    return names if len(names) == count else ["first", "second"]
+
+
+def _bound(build: Callable[..., Any], /, *values: Any, **named: Any) -> dict[str, Any]:
+    try:
+        return inspect.signature(build).bind(*values, **named).arguments
+    except TypeError as error:
+        raise InputError(f"build must take one value of each parameter of the sweep: {error}.") from None
 
 
 def _listed(values: Any, what: str) -> list[Any]:

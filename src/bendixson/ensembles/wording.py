@@ -63,14 +63,14 @@ def _where(game: Game, low: Floats, high: Floats) -> str:
     return f"({text})"
 
 
-def phrase(limit: LimitSet, family: Family | None = None) -> str:
+def phrase(limit: LimitSet, family: Family | None = None, plural: bool = True) -> str:
     """A limit set, or a family of them, in a few words."""
     one, many = _NAMES[limit.kind]
     if centre(limit) is None:
         return one
     if limit.cycle is not None:
         return f"{one} through {len(limit.cycle)} vertices"
-    name, ranges = f"family of {many}" if family else one, family or Family.of(limit)
+    name, ranges = f"family of {many}" if family and plural else one, family or Family.of(limit)
     if limit.kind == Kind.EQUILIBRIUM:
         return f"{name} {_where(limit.game, ranges.low, ranges.high)}"
     figures = {

@@ -13,6 +13,7 @@ COMMANDS = [
     "simulate",
     "basins",
     "sweep",
+    "outcomes",
     "lyapunov",
     "poincare",
     "floquet",
