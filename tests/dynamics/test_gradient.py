@@ -6,6 +6,8 @@ from numpy.testing import assert_allclose
 from scipy import sparse
 
 import bendixson as bx
+from bendixson.dynamics.linear import velocity
+from bendixson.dynamics.running import Batch, advance
 
 MATCH, MISMATCH = [[1, 0], [0, 1]], [[0, 1], [1, 0]]
 PAIR = bx.Game.social([[0, 1], [1, 0]], [MATCH, MISMATCH])
@@ -65,3 +67,17 @@ def test_the_method_for_large_games_agrees_with_located_walls(actions):
     large = bx.simulate(copies, start=np.tile(small.start, 10), times=small.t)
     assert large.events is None
     assert_allclose(large.x[:, -small.game.size :], small.x, atol=3e-6)
+
+
+def test_a_rest_point_with_a_tied_action_at_its_wall_takes_few_steps():
+    random = np.random.default_rng(0)
+    for payoff in random.integers(-1, 2, (100, 4, 4)):
+        flow = bx.Gradient().flow(bx.Game.population(payoff))
+        batch = Batch.of(flow, random.dirichlet(np.ones(4), 1), fuel=3000)
+        advance(flow, batch, 100.0)
+        assert batch.times[0] == 100
+
+
+def test_the_velocity_at_a_vertex_points_to_the_better_action():
+    game = bx.Game.population([[0, 0], [3, 3]])
+    assert_allclose(velocity(game, bx.Gradient(), np.eye(2)), [[-3, 3], [0, 0]])

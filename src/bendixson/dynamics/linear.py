@@ -15,6 +15,8 @@ def velocity(game: Game, rule: Deterministic, x: Floats) -> Floats:
     slopes = slopes_at(flow, states)
     if rule.discrete:
         return profiles_at(flow, slopes) - x
+    if not (rule.scored or flow.equation.logarithmic):
+        return slopes
     return profiles_at(flow, np.stack([states, slopes], axis=-1))[..., 1]
 
 

@@ -1,6 +1,6 @@
 """Events: a step ends just past the first place where one of the field's guards turns negative."""
 
-from bendixson.engine.driver import OFFSET, STEP, Lanes, Stepper, fit_step
+from bendixson.engine.driver import OFFSET, PACE, STEP, Lanes, Stepper, fit_step
 from bendixson.engine.fields import Field
 from bendixson.engine.numbers import Number, primal, some, where
 from bendixson.engine.roots import locate
@@ -85,6 +85,9 @@ def _attempt(run: Guarded) -> None:
         for row in range(lanes.top, lanes.bottom):
             lanes.ahead[row] = run.field.point[row]
         fit_step(lanes.clock, offset)
+        # Near rest, a step too long to be stable passes the error test, and its wiggles would be events for ever.
+        pace = lanes.clock[PACE]
+        lanes.clock[PACE] = where(stopped, min(pace, max(4.0 * offset, 2.0 / run.field.speed)), pace)
 
 
 def guarded(stepper: Stepper, field: Field, lanes: Lanes) -> Stepper:

@@ -13,6 +13,8 @@ from bendixson.engine.teams import pooled
 
 ROUNDING = 2e-15
 """The noise in a slope, relative to the field's speed. No step is asked to be more exact than this."""
+_VAST = 1e3
+"""Past this size, such as that of a score far behind, a row's error is relative."""
 _QUANTUM = 2.0**36
 """Adding and subtracting it rounds to 2^-16. Sums of such terms are exact, however threads split them."""
 
@@ -69,10 +71,12 @@ def _error(method: RungeKutta, step: Number) -> Number:
     unit = step / (method.tolerance + ROUNDING * method.field.speed * step)
     fine = coarse = total = 0.0 * step
     for row in range(lanes.top, lanes.bottom):
-        error = primal(_sum(method, method.all_stages + 1, row)) * unit
+        size = abs(primal(lanes.state[row]))
+        weight = unit * _VAST / max(size, _VAST) if some(size > _VAST) else unit
+        error = primal(_sum(method, method.all_stages + 1, row)) * weight
         total += (min(error * error, 1e4) + _QUANTUM) - _QUANTUM
         fine = max(fine, abs(error))
-        coarse = max(coarse, abs(primal(_sum(method, method.all_stages + 2, row)) * unit))
+        coarse = max(coarse, abs(primal(_sum(method, method.all_stages + 2, row)) * weight))
     total, fine = pooled(team, total, True), pooled(team, fine, False)
     if method.averaged:
         return max(math.sqrt(total / method.rows), fine / math.sqrt(method.rows))

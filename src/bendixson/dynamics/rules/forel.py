@@ -10,6 +10,7 @@ from bendixson.dynamics.deterministic import Deterministic
 from bendixson.dynamics.equations import Equation, Player
 from bendixson.dynamics.flows import System
 from bendixson.dynamics.regularizers import Entropy, Regularizer, Separable
+from bendixson.dynamics.rules.responses import mean
 from bendixson.dynamics.rules.scores import as_gaps, gaps_to_leader, stop_short_of_switches
 from bendixson.dynamics.taylor import suits, taylor
 from bendixson.engine.driver import Stepper
@@ -23,6 +24,14 @@ from bendixson.model.game import Game
 def _add_payoffs(me: Player) -> None:
     for a in range(me.actions):
         me.out[a] = me.parameters[2] * me.v[a]
+
+
+@inline
+def _add_advantages(me: Player) -> None:
+    """Heavy tails make payoffs vary for ever. Long steps then need the scores in play to stay small."""
+    average = mean(me.x, me.v, me.actions)
+    for a in range(me.actions):
+        me.out[a] = me.parameters[2] * (me.v[a] - average)
 
 
 @inline
@@ -79,8 +88,9 @@ class FoReL(Deterministic):
             [each.parameters() for each in _for_players(self.regularizer, game, "regularizers")]
         )
         parameters = np.column_stack(np.broadcast_arrays(*families.T, _for_players(self.rate, game, "rates")))
-        choose = regularizers.softmax if self.entropic else regularizers.choose
-        return Equation(_add_payoffs, parameters, choose, gaps_to_leader, _limit_step)
+        if self.entropic:
+            return Equation(_add_payoffs, parameters, regularizers.softmax, gaps_to_leader, _limit_step)
+        return Equation(_add_advantages, parameters, regularizers.choose, gaps_to_leader, _limit_step)
 
     def states(self, game: Game, starts: Floats) -> Floats:
         listed = _for_players(self.regularizer, game, "regularizers")
