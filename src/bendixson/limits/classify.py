@@ -21,6 +21,8 @@ from bendixson.theory.predict import possible_kinds
 NUDGE = 1e-10
 """The relative change of a start that must not lead to a distant limit."""
 _DISTANT = 1e-3
+SHARP = (Kind.EQUILIBRIUM, Kind.PERIODIC, Kind.HETEROCLINIC)
+"""The kinds of limit that a nudged start must share."""
 
 
 def classify(
@@ -37,37 +39,39 @@ def classify(
 
         return observe(game, rule, x, seed, budget, thread_count(None))  # type: ignore[arg-type]
     possible, theorems = possible_kinds(game, rule, x)
-    limits, (index,) = label(game, rule, x[None], budget=budget, possible=possible)
-    limit = limits[index]
-    stays = limit.point is not None and np.array_equal(limit.point, x)
-    if limit.kind in (Kind.EQUILIBRIUM, Kind.PERIODIC, Kind.HETEROCLINIC) and not stays:
-        limit = _confirmed(limit, rule, x, budget, possible)
-    if possible == {limit.kind}:
-        limit = replace(limit, proved=True, evidence=f"{limit.evidence} {_by(theorems)}")
-    elif possible == {Kind.EQUILIBRIUM} and limit.kind == Kind.UNDECIDED:
-        evidence = f"{_by(theorems)} The point is not known: {limit.evidence}"
-        limit = LimitSet(game, rule, Kind.EQUILIBRIUM, evidence, proved=True)
+    limit, *neighbours = _with_neighbours(game, rule, x, budget, possible)
+    decided = [each for each in (limit, *neighbours) if each.kind != Kind.UNDECIDED]
+    theory = (
+        f"Theory allows no other kind than {next(iter(possible))} from this start ({', '.join(theorems)})."
+    )
+    if far := [other for other in decided[1:] if distant(decided[0], other)]:
+        reason = (
+            f"the start lies on the boundary of a basin, so rounding decides: changes of {NUDGE:g} lead to "
+            f"different limits ({decided[0].kind} and {far[0].kind})."
+        )
+        reason += f" {theory}" * (len(possible) == 1)
+        limit = LimitSet(game, rule, Kind.UNDECIDED, reason, time=limit.time)
+    elif possible == {limit.kind}:
+        limit = replace(limit, proved=True, evidence=f"{limit.evidence} {theory}")
+    elif possible == {Kind.EQUILIBRIUM}:
+        evidence = f"{theory} The point is not known: {limit.evidence}"
+        limit = replace(limit, kind=Kind.EQUILIBRIUM, evidence=evidence, proved=True)
     return replace(limit, start=x)
 
 
-def _by(theorems: tuple[str, ...]) -> str:
-    return f"Theory allows no other kind from this start ({', '.join(theorems)})."
+def _with_neighbours(
+    game: Game, rule: Deterministic, x: Floats, budget: float, possible: frozenset[Kind]
+) -> list[LimitSet]:
+    """The limit of the start and then, unless it rests or wanders, those of starts that are nudged."""
 
+    def limits_of(starts: Floats) -> list[LimitSet]:
+        limits, index = label(game, rule, starts, budget=budget, possible=possible)
+        return [limits[i] for i in index]
 
-def _confirmed(
-    limit: LimitSet, rule: Deterministic, x: Floats, budget: float, possible: frozenset[Kind]
-) -> LimitSet:
-    """The limit, unless the start lies so near a basin's boundary that rounding chose it."""
-    game = limit.game
-    limits, index = label(game, rule, nudged(game, x[None])[:, 0], budget=budget, possible=possible)
-    for other in (limits[i] for i in index):
-        if distant(limit, other):
-            reason = (
-                f"the start lies on the boundary of a basin, so rounding decides. The orbit computed from it "
-                f"looks {limit.kind}, but a change of {NUDGE:g} leads to another limit ({other.kind})."
-            )
-            return LimitSet(game, rule, Kind.UNDECIDED, reason)
-    return limit
+    (limit,) = limits_of(x[None])
+    stays = limit.point is not None and np.array_equal(limit.point, x)
+    sharp = limit.kind in SHARP or possible == {Kind.EQUILIBRIUM}
+    return [limit, *(limits_of(nudged(game, x[None])[:, 0]) if sharp and not stays else ())]
 
 
 def nudged(game: Game, starts: Floats) -> Floats:

@@ -12,10 +12,10 @@ from bendixson.dynamics.recording import profiles_at, record_profiles
 from bendixson.dynamics.running import Batch
 from bendixson.dynamics.sections import Plane, survey
 from bendixson.limits.detectors.ageing import following, unmoved
-from bendixson.limits.detectors.creeping import creeping
+from bendixson.limits.detectors.creeping import attracted, creeping
 from bendixson.limits.detectors.heteroclinic import cycling
 from bendixson.limits.detectors.periodic import closed
-from bendixson.limits.detectors.rest import at_rest, settled
+from bendixson.limits.detectors.rest import at_rest, settled, stalled
 from bendixson.limits.detectors.trap import trapped
 from bendixson.limits.detectors.wandering import chaos, torus
 from bendixson.limits.limit_set import LimitSet
@@ -32,8 +32,10 @@ Detector = Callable[[Watch], Iterable[Finding]]
 DETECTORS: tuple[tuple[Kind, Detector], ...] = (
     (Kind.EQUILIBRIUM, trapped),
     (Kind.HETEROCLINIC, cycling),
+    (Kind.EQUILIBRIUM, attracted),
     (Kind.EQUILIBRIUM, creeping),
     (Kind.EQUILIBRIUM, settled),
+    (Kind.EQUILIBRIUM, stalled),
     (Kind.PERIODIC, closed),
     (Kind.TORUS, torus),
     (Kind.CHAOTIC, chaos),
@@ -85,9 +87,8 @@ def label(
 
         return Labels(*scheduled_limits(rule, flow, batch, in_phase))
     widest = np.full(count, np.inf if quick else 0.0)
-    search = _Search(
-        Watch(rule, flow, batch, np.ascontiguousarray(starts), none, none, widest, np.zeros(count))
-    )
+    history = none, none, batch.states.copy(), widest, np.zeros(count)
+    search = _Search(Watch(rule, flow, batch, np.ascontiguousarray(starts), *history))
     detectors = _detectors(rule, flow, possible, budget)
     if not quick:
         search.consult([trapped, unmoved if rule.ageing else at_rest])
@@ -128,6 +129,8 @@ def _glance(watch: Watch, end: float) -> Watch:
 
 def _look(watch: Watch, end: float, tolerance: float) -> Watch:
     """Survey a window. Its section cuts the row that had the widest range in the last one."""
+    if not len(watch.highs):
+        watch = replace(watch, ends=watch.settled_states())
     batch, (count, rows) = watch.batch, watch.batch.states.shape
     normal, level, capacity = np.zeros((count, rows)), np.full(count, np.nan), 1
     if len(watch.highs):
@@ -158,12 +161,12 @@ class _Search:
                 self._note(list(detector(self.watch)))
 
     def _note(self, findings: list[Finding]) -> None:
-        """An undecided finding closes nothing. It stands as the reason if nothing better is found."""
+        """An undecided finding that is not final stands as the reason if nothing better is found."""
         done = np.zeros(len(self.open), dtype=bool)
-        for orbits, limit in findings:
+        for orbits, limit, final in findings:
             self.index[self.open[orbits]] = len(self.limits)
             self.limits.append(limit)
-            done[orbits] = limit.kind != Kind.UNDECIDED
+            done[orbits] = final or limit.kind != Kind.UNDECIDED
         self._close(done)
 
     def _close(self, done: np.ndarray) -> None:

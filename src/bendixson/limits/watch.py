@@ -11,6 +11,7 @@ from bendixson.dynamics.deterministic import Deterministic
 from bendixson.dynamics.flows import Flow
 from bendixson.dynamics.pursuit import fixed_step
 from bendixson.dynamics.regularizers import NEVER
+from bendixson.dynamics.rules.scores import as_gaps
 from bendixson.dynamics.running import Batch
 from bendixson.dynamics.sections import Surveyed
 from bendixson.limits.limit_set import LimitSet
@@ -33,6 +34,8 @@ class Finding(NamedTuple):
 
     orbits: Ints
     limit: LimitSet
+    final: bool = False
+    """Whether an undecided orbit is not worth following further."""
 
 
 @dataclass(frozen=True)
@@ -45,6 +48,8 @@ class Watch:
     lows: Floats
     highs: Floats
     """The range of each row of the state in the last windows, oldest first: shape (windows, orbits, rows)."""
+    ends: Floats
+    """The states as the last window left them, with scores as gaps to their leader."""
     widest: Floats
     """The widest range that a row of each orbit ever had in one window."""
     steps: Floats
@@ -56,21 +61,27 @@ class Watch:
 
     def take(self, which: Any) -> "Watch":
         section = self.section and Surveyed(*(part[which] for part in self.section))
-        histories = self.lows[:, which], self.highs[:, which], self.widest[which], self.steps[which]
-        return Watch(
-            self.rule, self.flow, self.batch.take(which), self.x[which], *histories, self.length, section
-        )
+        ranges = self.lows[:, which], self.highs[:, which]
+        rest = self.ends[which], self.widest[which], self.steps[which], self.length, section
+        return Watch(self.rule, self.flow, self.batch.take(which), self.x[which], *ranges, *rest)
 
     def after(self, window: Surveyed, x: Floats, steps: Floats, length: float) -> "Watch":
         """The watch once its batch has gone through another window."""
+        low, high = np.minimum(window.low, self.ends), np.maximum(window.high, self.ends)
         lows, highs = (
             np.concatenate([kept[1 - REMEMBERED :], new[None]])
-            for kept, new in ((self.lows, window.low), (self.highs, window.high))
+            for kept, new in ((self.lows, low), (self.highs, high))
         )
-        widest = np.maximum(self.widest, (window.high - window.low).max(axis=1))
-        return replace(
-            self, x=x, lows=lows, highs=highs, widest=widest, steps=steps, length=length, section=window
-        )
+        widest = np.maximum(self.widest, (high - low).max(axis=1))
+        kept = lows, highs, self.settled_states(), widest, steps, length, window
+        return Watch(self.rule, self.flow, self.batch, x, *kept)
+
+    def settled_states(self) -> Floats:
+        """A copy of the present states, with scores as gaps to their leader."""
+        states = self.batch.states.copy()
+        if self.in_scores:
+            states[:, self.score_rows] = as_gaps(self.game, states[:, self.score_rows])
+        return states
 
     def limit(self, kind: Kind, evidence: str, **fields: Any) -> LimitSet:
         return LimitSet(self.game, self.rule, kind, evidence, time=float(self.batch.times.max()), **fields)
@@ -84,6 +95,11 @@ class Watch:
         return f"t = {self.batch.times.max():.3g}"
 
     @property
+    def span(self) -> float:
+        """The last window's length, in units of the inverse speed."""
+        return self.length * self.flow.speed
+
+    @property
     def in_scores(self) -> bool:
         """Whether the state begins with scores, rather than probabilities."""
         return self.rule.scored or self.flow.equation.logarithmic
@@ -91,7 +107,9 @@ class Watch:
     @property
     def resolved(self) -> Bools:
         """Whether each orbit's steps were too long, in the last window, to be the chatter of a jumping field."""
-        return (self.flow.equation.stepper is None) | (self.length > _CHATTER * fixed_step(self.flow) * self.steps)
+        return (self.flow.equation.stepper is None) | (
+            self.length > _CHATTER * fixed_step(self.flow) * self.steps
+        )
 
     @cached_property
     def score_rows(self) -> Any:
@@ -116,7 +134,7 @@ class Watch:
         fading = np.zeros(self.batch.states.shape, dtype=bool)
         if self.in_scores and len(self.highs) >= 3:
             earlier, later = -np.diff(self.highs[-3:, :, self.score_rows], axis=0)
-            noise = 1e-9 + 0.1 * TIE * self.length * self.flow.speed
+            noise = 1e-9 + 0.1 * TIE * self.span
             fading[:, self.score_rows] = (earlier > 0) & (later > np.maximum(0.9 * earlier, noise))
         # Other logarithms than summed payoffs may level off, so they must be out of sight already.
         return fading if self.rule.scored else fading & (self.batch.states < -_UNSEEN)

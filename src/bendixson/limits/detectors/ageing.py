@@ -58,7 +58,9 @@ def following(
         "such a place for ever, as when two players who wish to meet keep swapping sides."
     )
     yield Finding(np.flatnonzero(~firm), watch.limit(Kind.UNDECIDED, reason))
-    for orbit, limit in zip(np.flatnonzero(firm), limits_of(rule.continuous, watch.x[firm]) if firm.any() else ()):
+    for orbit, limit in zip(
+        np.flatnonzero(firm), limits_of(rule.continuous, watch.x[firm]) if firm.any() else ()
+    ):
         evidence = f"{opening} follow {rule.continuous}, whose time t is the logarithm of the round. There, "
         fields = {"evidence": evidence + limit.evidence, "welfare": _welfare(limit), "time": float(rounds)}
         limit = replace(limit, rule=rule, proved=False, **fields)

@@ -1,16 +1,19 @@
-"""Orbits that close in on a Nash equilibrium like 1 / t, as those of the Smith and BNN dynamics do.
-
-Their range halves with each window. A small cycle or a slow drift would add a floor to that, so the
-ranges must extrapolate to 0.
-"""
+"""Orbits that close in on a Nash equilibrium too slowly to wait for. Newton's method finds the point."""
 
 from collections.abc import Iterator
 
 import numpy as np
 
 from bendixson.dynamics.linear import velocity
-from bendixson.limits.detectors.rest import MOST_ROWS_FOR_EIGENVALUES, NEAR, equilibria
-from bendixson.limits.watch import REMEMBERED, Finding, Watch
+from bendixson.dynamics.regularizers import NEVER
+from bendixson.limits.detectors.rest import (
+    MOST_ROWS_FOR_EIGENVALUES,
+    NEAR,
+    UNSTABLE,
+    equilibria,
+    growth_rates,
+)
+from bendixson.limits.watch import REMEMBERED, Finding, Watch, grouped
 from bendixson.model.arrays import Floats, by_action, by_player
 from bendixson.model.game import Game
 
@@ -20,11 +23,17 @@ _SCATTER = 0.03
 """The relative error of a range, which depends on the phase at which its window began."""
 _REACH = 10.0
 """How many such ranges from the orbit the equilibrium may lie."""
+_SHRINKING, _LINEAR = 0.7, 0.02
+"""The ratio of successive ranges of scores, and the last range, from which an attracting point is trusted."""
 _EXACT = 1e-10
 _NEWTON_STEPS = 4
 
 
 def creeping(watch: Watch) -> Iterator[Finding]:
+    """Convergence like 1 / t, as under the Smith and BNN dynamics: the range halves with each window.
+
+    A small cycle or a slow drift would add a floor to that, so the ranges must extrapolate to 0.
+    """
     flow = watch.flow
     if watch.in_scores or len(watch.highs) < REMEMBERED or flow.rows > MOST_ROWS_FOR_EIGENVALUES:
         return
@@ -44,6 +53,38 @@ def creeping(watch: Watch) -> Iterator[Finding]:
         f"{watch.when}, round a Nash equilibrium at which the rule rests."
     )
     yield from equilibria(watch, orbits[holds], points[holds], evidence)
+
+
+def attracted(watch: Watch) -> Iterator[Finding]:
+    """Scores that close in on a point that attracts on its face, and at which the fading actions pay less."""
+    game = watch.game
+    if not watch.rule.scored or len(watch.highs) < REMEMBERED or watch.flow.rows > MOST_ROWS_FOR_EIGENVALUES:
+        return
+    ranges, used = watch.ranges, watch.reachable & ~watch.fading[:, watch.score_rows] & (watch.x > 0)
+    shrinking = (ranges[-2:] <= _SHRINKING * ranges[-3:-1]).all(axis=0) & (ranges[-1] <= _LINEAR)
+    if not (orbits := np.flatnonzero(shrinking)).size:
+        return
+    for _, group in grouped(orbits, np.where(used[orbits], watch.x[orbits].round(1), -1.0)):
+        face, x, near = used[group[0]], watch.x[group], watch.take(group[:1])
+        point = _equalised(game, np.where(face, x[0], 0.0), 0.0)[None]
+        payoffs = game.action_payoffs(point)
+        advantages = near.advantages(payoffs, point)[0]
+        if (point[0, face] <= 0).any() or abs(advantages[face]).max() > near.tie(payoffs) + _EXACT:
+            continue
+        margin = -advantages[~face & near.reachable[0]].max(initial=-1.0)
+        distances, left = abs(x - point).max(axis=1), x[:, ~face].sum(axis=1)
+        close = (distances <= 4 * ranges[-1, group] + 2 * left + _EXACT) & (distances < 0.02 * margin)
+        if margin > NEAR and close.any():
+            states = watch.rule.states(game, point)
+            states[:, watch.score_rows] = np.where(face, states[:, watch.score_rows], NEVER)
+            damping = -growth_rates(near, states)[0]
+            # Terms of higher order must be too small to overcome the damping.
+            holds = close & (damping > UNSTABLE) & (ranges[-1, group] ** 2 + left**2 < 0.01 * damping)
+            evidence = (
+                f"by {watch.when} the orbit is closing in on a rest point that attracts on its face, and at "
+                "which every other action within reach pays less."
+            )
+            yield from equilibria(watch, group[holds], point.repeat(holds.sum(), axis=0), evidence)
 
 
 def _equalised(game: Game, x: Floats, least: float) -> Floats:

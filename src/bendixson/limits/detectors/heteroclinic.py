@@ -63,7 +63,7 @@ class Forecast(Struct):
     span: Pointer
     """The first orbit to forecast, and one past the last."""
     laps: Pointer
-    """For each orbit: the switches in a lap or 0, the logarithm of its growth, and its itinerary's tag."""
+    """For each orbit: the switches in a lap (0 for none, -1 for none ever), the logarithm of its growth, and its itinerary's tag."""
 
 
 @inline
@@ -162,6 +162,7 @@ def _forecast(run: Forecast, scores: Pointer, lap: Pointer) -> None:
                 0.0,
                 False,
             )
+    lap[0] = -1.0 if vast else 0.0
 
 
 def _forecast_all(run: Forecast) -> None:
@@ -218,7 +219,16 @@ def cycling(watch: Watch) -> Iterator[Finding]:
     for first in range(0, len(watch.x), at_once):
         forecast(first, min(first + at_once, len(watch.x)))
     laps = run.laps.reshape(-1, 3)
-    widening = len(watch.ranges) == REMEMBERED and (watch.ranges[1:] > _WIDENING * watch.ranges[:-1]).all(axis=0)
+    if (endless := np.flatnonzero(laps[:, 0] < 0)).size:
+        reason = (
+            f"by {watch.when} the orbit passes from one pure profile to another, with ever longer stays, but "
+            f"in the next {run.most_switches:,} switches its itinerary neither repeats nor ends. It may "
+            "approach a heteroclinic network that holds no attracting cycle."
+        )
+        yield Finding(endless, watch.limit(Kind.UNDECIDED, reason), final=True)
+    widening = len(watch.ranges) == REMEMBERED and (watch.ranges[1:] > _WIDENING * watch.ranges[:-1]).all(
+        axis=0
+    )
     if len(found := np.flatnonzero((laps[:, 0] > 0) & ((laps[:, 1] > _CONVERGED) | widening))):
         for _, orbits in grouped(found, laps[found][:, [0, 2]].astype(np.float32)):
             forecast(orbits[0], orbits[0] + 1)
@@ -242,7 +252,9 @@ def _cycle(watch: Watch, run: Forecast, switches: int, log_growth: float) -> Lim
         log_time = np.logaddexp(log_time, log_stay)
         mean += (value - mean) * math.exp(log_stay - log_time)
         means.append(watch.welfare(mean))
-        lasting.append(log_stay - (log_time if log_growth > _CONVERGED else log_stays.max()) > math.log(_BRIEF))
+        lasting.append(
+            log_stay - (log_time if log_growth > _CONVERGED else log_stays.max()) > math.log(_BRIEF)
+        )
     cycle = vertices[lasting]
     length = next(n for n in range(1, len(cycle) + 1) if np.array_equal(np.roll(cycle, n, axis=0), cycle))
     first = max(range(length), key=lambda i: cycle[i].tolist())

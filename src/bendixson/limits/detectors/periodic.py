@@ -8,14 +8,16 @@ from bendixson.dynamics.recording import record_integrals, record_profiles
 from bendixson.dynamics.running import Batch
 from bendixson.engine.runge_kutta import ROUNDING
 from bendixson.limits.watch import Finding, Watch
-from bendixson.model.arrays import Floats
+from bendixson.model.arrays import Bools, Floats, Ints
 from bendixson.model.kinds import Kind
 
 _CLOSED = 1e-9
 """The mismatch between returns that is allowed beside the integrator's error, relative to the range."""
 _CLEAR = 1e-4
 """A return that is not closed must be this far off, relative to the range. Nearer, it may still be closing."""
-_LAPS = 3
+_DRIFT, _MISFIT, _SLOWEST_POWER = 1e-3, 2e-3, 0.2
+"""Returns may drift by this share of the range in a window, if they fit a falling power of t this well."""
+_LAPS, _LAPS_FOR_LAW = 3, 16
 _SAMPLES = 256
 
 
@@ -41,17 +43,41 @@ def closed(watch: Watch) -> Iterator[Finding]:
     first, last = (every, returns), (every, np.maximum(laps, 0) * returns)
     agree = (apart[first] <= allowed[first]) & (apart[last] <= allowed[last]) & (laps >= _LAPS)
     # The orbit must stand out from the error, and on a map it must not be a fixed point.
-    agree &= (allowed[last] < _CLEAR * size * laps) & (returns > flow.discrete) & watch.resolved
-    if (orbits := np.flatnonzero(agree)).size:
-        periods = (elapsed[last] / np.maximum(laps, 1))[orbits]
-        found = _described(watch.take(orbits), periods, laps[orbits], apart[last][orbits])
+    clear = (allowed[last] < _CLEAR * size * laps) & (returns > flow.discrete) & watch.resolved
+    periods, states = elapsed[last] / np.maximum(laps, 1), watch.section.crossings[:, 0].copy()
+    drifts = (
+        ~agree & (apart[first] <= _CLEAR * size) & (apart[last] <= _DRIFT * size) & (laps >= _LAPS_FOR_LAW)
+    )
+    if (some := np.flatnonzero(clear & drifts & (apart[last] > 10 * allowed[last]))).size:
+        agree[some], states[some], periods[some] = _extrapolated(watch.take(some), returns[some], laps[some])
+    if (orbits := np.flatnonzero(agree & clear)).size:
+        figures = (values[orbits] for values in (states, periods, laps, apart[last]))
+        found = _described(watch.take(orbits), *figures)
         yield from (Finding(orbits[finding.orbits], finding.limit) for finding in found)
 
 
-def _described(watch: Watch, periods: Floats, laps: Floats, mismatches: Floats) -> Iterator[Finding]:
-    """Run one lap without the fading actions. It must close too, and they must still pay less."""
+def _extrapolated(watch: Watch, returns: Ints, laps: Ints) -> tuple[Bools, Floats, Floats]:
+    """Whether returns converge like a power of t, as beside a heavy tail; their limit; and the period's."""
     assert watch.section is not None
-    flow, states = watch.flow, watch.on_the_face(watch.section.crossings[:, 0])
+    few = laps // 8
+    which = np.arange(len(laps)), np.array([0 * laps, few, laps // 2, laps - few, laps]) * returns
+    t, states = watch.section.times[which], np.where(watch.fading, 0.0, watch.section.crossings[which])
+    ratio = np.sqrt(t[3] * t[4] / (t[0] * t[1]))
+    early, late = (abs(states[i + 1] - states[i]).max(axis=1) + 1e-300 for i in (0, 3))
+    power = np.clip(np.log(early / late) / np.log(ratio) - 1, _SLOWEST_POWER, 20.0)
+    left = ((t / t[0]) ** -power)[..., None]
+    way = (states[4] - states[0]) / (1 - left[4])
+    misfit = abs(states - states[0] - (1 - left) * way).max(axis=(0, 2))
+    holds = (power > _SLOWEST_POWER) & (misfit <= _MISFIT * abs(states[4] - states[0]).max(axis=1))
+    first, last = (t[1] - t[0]) / few, (t[4] - t[3]) / few
+    return holds, states[0] + way, last + (last - first) / (ratio**power - 1)
+
+
+def _described(
+    watch: Watch, states: Floats, periods: Floats, laps: Floats, mismatches: Floats
+) -> Iterator[Finding]:
+    """Run one lap without the fading actions. It must close too, and they must still pay less."""
+    flow, states = watch.flow, watch.on_the_face(states)
     sums = record_integrals(flow, Batch.of(flow, states.copy()), np.array([np.inf]), periods)
     means, payoffs, earned = (part[:, 0] / periods[:, None] for part in sums)
     times = np.linspace(

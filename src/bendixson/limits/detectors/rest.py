@@ -16,11 +16,13 @@ _STILL = 1e-10
 """A range over a window that is no more than the integrator's own noise."""
 NEAR = 1e-6
 """The widest range, and the largest fading probability, with which a point counts as reached."""
-_UNSTABLE = 1e-5
+UNSTABLE = 1e-5
 """A growth rate, relative to the speed, that makes a rest point a saddle."""
 MOST_ROWS_FOR_EIGENVALUES = 400
-_AGES = 1e10
+_AGES = 1e9
 """Units of time after which a score that still falls steadily, though only like log t, falls for ever."""
+_END_OF_PRECISION = 1e12
+"""Units of time after which the rounding of tied payoffs adds up to a visible drift."""
 
 
 def at_rest(watch: Watch) -> Iterator[Finding]:
@@ -38,8 +40,7 @@ def settled(watch: Watch) -> Iterator[Finding]:
     """Orbits whose rows all stand still or fade, at a point that no reachable action would leave."""
     if len(watch.highs) < 3:
         return
-    now, before = watch.ranges[-1], watch.ranges[-2]
-    span = watch.length * watch.flow.speed
+    now, before, span = watch.ranges[-1], watch.ranges[-2], watch.span
     slow = (now <= min(NEAR, _STILL + TIE * span)) & (
         now <= np.maximum(0.8 * before, _STILL + ROUNDING * span)
     )
@@ -52,16 +53,16 @@ def settled(watch: Watch) -> Iterator[Finding]:
         return
     near = watch.take(orbits)
     states = near.on_the_face(near.batch.states)
-    points, growth = profiles_at(near.flow, states), _growth(near, states)
+    points, growth = profiles_at(near.flow, states), growth_rates(near, states)
     # A tiny orbit round a centre is slow too, but it has neither shrunk nor any reason to.
-    holds = (now[orbits] <= 1e-3 * near.widest) | (growth < -_UNSTABLE)
+    holds = (now[orbits] <= 1e-3 * near.widest) | (growth < -UNSTABLE)
     if watch.rule.scored:
         payoffs = near.game.action_payoffs(points)
         slack = near.tie(payoffs) + 100 * now[orbits, None]
         holds &= (~near.reachable | (near.advantages(payoffs, points) <= slack)).all(axis=1)
     else:
         points = np.where(points < _STILL, 0.0, np.where(points > 1 - _STILL, 1.0, points))
-    saddle = holds & (growth > _UNSTABLE)
+    saddle = holds & (growth > UNSTABLE)
     if saddle.any():
         reason = (
             f"by {watch.when} the orbit is at a rest point that is unstable, so rounding decides its fate."
@@ -75,7 +76,7 @@ def settled(watch: Watch) -> Iterator[Finding]:
     yield from equilibria(watch, orbits[holds], points[holds], evidence)
 
 
-def _growth(watch: Watch, states: Floats) -> Floats:
+def growth_rates(watch: Watch, states: Floats) -> Floats:
     """The fastest growth rate on each state's face, relative to the speed. NaN if the game is too large."""
     flow, rates = watch.flow, np.full(len(states), np.nan)
     if flow.equation.stepper:  # A field that jumps has no linear part at a tie. Only nudges can tell.
@@ -94,6 +95,19 @@ def _growth(watch: Watch, states: Floats) -> Floats:
         idle = neutral.sum(axis=1) <= flow.game.count + (~live).sum(axis=1)
         rates[first : first + at_once] = np.where(neutral & idle[:, None], -np.inf, growth).max(axis=1)
     return rates
+
+
+def stalled(watch: Watch) -> Iterator[Finding]:
+    """Orbits that have crept along ties for so long that only rounding would move them further."""
+    if watch.span > _END_OF_PRECISION:
+        payoffs = watch.game.action_payoffs(watch.x)
+        tempted = watch.reachable & (watch.advantages(payoffs, watch.x) > 1000 * watch.tie(payoffs))
+        resting = ~tempted.any(axis=1)
+        reason = (
+            f"at {watch.when} no action pays more than those in play, but the orbit still creeps along their "
+            "ties, so slowly that rounding would decide where to."
+        )
+        yield Finding(np.flatnonzero(resting), watch.limit(Kind.UNDECIDED, reason), final=True)
 
 
 def equilibria(watch: Watch, orbits: Ints, points: Floats, evidence: str) -> Iterator[Finding]:

@@ -5,13 +5,15 @@ a torus, and slowly in chaos. Chaos must also show a positive exponent that hold
 """
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from bendixson.dynamics.recording import record_profiles
+from bendixson.dynamics.regularizers import NEVER
 from bendixson.dynamics.rules.gradient import Gradient, GradientSteps
-from bendixson.dynamics.running import Batch
+from bendixson.dynamics.running import Batch, advance
 from bendixson.limits.detectors.periodic import distances
 from bendixson.limits.tangents import growth
 from bendixson.limits.watch import Finding, Watch
@@ -93,15 +95,27 @@ def _balanced(watch: Watch, averages: _Averages, slack: float) -> Bools:
     return np.asarray((fits | ~watch.reachable).all(axis=1))
 
 
+def _winds(returns: Floats) -> bool:
+    """Whether returns come back towards the first. If the nearest ones only drift off, it may be a spiral."""
+    if len(returns) < _FEWEST_RETURNS:
+        return False
+    series = returns[:: np.argmax(returns[1:] < _THIN) + 1]
+    return bool((series < 0.5 * np.maximum.accumulate(series)).any() or series.max() > 10 * _THIN)
+
+
 def torus(watch: Watch) -> Iterator[Finding]:
     for orbits, some in _candidates(watch, _STEPS_FOR_TORUS):
         assert some.section is not None
         if some.section.counts.max() < _FEWEST_RETURNS:
             continue
-        averages, apart = _averaged(some), distances(some) / some.ranges[-1][:, None]
+        apart = distances(some) / some.ranges[-1][:, None]
+        winding = np.array([_winds(row[:count]) for row, count in zip(apart, some.section.counts)])
+        if not winding.any():
+            continue
+        averages = _averaged(some)
         needed = _AGREEMENT_WITH_WALLS if isinstance(watch.rule, Gradient | GradientSteps) else _AGREEMENT
         balanced = _balanced(some, averages, needed)
-        for i in np.flatnonzero(balanced & (some.section.counts >= _FEWEST_RETURNS)):
+        for i in np.flatnonzero(balanced & winding):
             returns, disagreement = apart[i, : some.section.counts[i]], averages.disagreement[i]
             near = np.argmax(returns[1:] < _THIN) + 1
             thin = returns[::near].max() < _THIN
@@ -119,10 +133,23 @@ def torus(watch: Watch) -> Iterator[Finding]:
                 yield Finding(orbits[[i]], limit)
 
 
+def _sensitive(watch: Watch) -> Bools:
+    """Whether an orbit parts from its twin within half a window. It is a cheap first test of chaos."""
+    states, end = watch.on_the_face(watch.batch.states), watch.length / 2
+    twins = np.vstack([states, states * (1 + 1e-8 * np.random.default_rng(0).normal(size=watch.flow.rows))])
+    flow = watch.flow._replace(tolerance=max(watch.flow.tolerance, 1e-8))
+    batch = Batch.of(flow, twins, 2 * watch.steps.max())
+    advance(flow, batch, np.ceil(end) if flow.discrete else end)
+    ours, theirs = np.split(replace(watch, batch=batch).settled_states(), 2)
+    return abs(ours - theirs).max(axis=1, where=states > NEVER, initial=0.0) > _THIN * watch.ranges[-1]
+
+
 def chaos(watch: Watch) -> Iterator[Finding]:
     flow = watch.flow
     budget = (watch.batch.fuel + 2 * watch.steps).min()
     for orbits, some in _candidates(watch, np.clip(budget / 8, _STEPS_FOR_TORUS / 4, _STEPS_FOR_CHAOS)):
+        if not _sensitive(some).any():
+            continue
         vector = np.random.default_rng(0).normal(size=(flow.rows, 1))
         block = max(1, round(2 * watch.length / _BLOCKS)) if flow.discrete else 2 * watch.length / _BLOCKS
         grown = growth(
