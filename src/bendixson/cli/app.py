@@ -137,6 +137,8 @@ def run(arguments: Sequence[str]) -> int:
         return int(stop.code or 0)
     except MemoryError:
         terminal.tell("Error: There is not enough memory. Ask for fewer starts or times, or a smaller game.")
+    except OSError as error:  # Such as a full disk under stdout or under the cache.
+        terminal.tell(f"Error: {error}")
     except ValueError as error:
         from bendixson.model.errors import InputError
 

@@ -71,7 +71,10 @@ def _write(result: Any, path: Path) -> None:
     if path.suffix.lower() in writers:
         with replacing(path) as scratch:
             writers[path.suffix.lower()](result, scratch)
-    elif hasattr(result, "save"):
-        result.save(path)
-    else:
+    elif not hasattr(result, "save"):
         raise InputError(f"Cannot write {path}: this result can be saved as {', '.join(writers)}.")
+    else:
+        try:
+            result.save(path)
+        except InputError as error:
+            raise InputError(f"{error} --out also writes {', '.join(writers)}.") from None

@@ -11,10 +11,8 @@ from bendixson.model import profiles
 from bendixson.model.arrays import Floats
 from bendixson.model.errors import InputError, finite_array, whole
 from bendixson.model.game import Game, require_game
+from bendixson.model.memory import require_room
 from bendixson.model.stores import Meetings
-
-MOST_NUMBERS = 1_000_000_000
-"""The most numbers in the starts or in the output of one call: 8 GB."""
 
 
 def rule_for(game: Game, rule: Rule | None) -> Rule:
@@ -34,15 +32,17 @@ def start_of(game: Game, start: Any, seed: Any) -> Floats:
     return profiles.uniform(game.offsets, 1, seed)[0] if start is None else game.profile(start, "the start")
 
 
+def count_of(game: Game, starts: Any, what: str) -> int:
+    """A number of starts that fit in memory."""
+    count = whole(starts, what)
+    require_room(count * game.size, "The starts", "Ask for fewer.")
+    return count
+
+
 def starts_of(game: Game, starts: Any, seed: Any) -> Floats:
     """The given starts, or that many random ones, with shape (starts, size)."""
     if np.isscalar(starts):
-        count = whole(starts, "starts")
-        if count * game.size > MOST_NUMBERS:
-            raise InputError(
-                f"{count:,} starts of {game.size:,} numbers do not fit in memory. Ask for fewer."
-            )
-        return profiles.uniform(game.offsets, count, seed)
+        return profiles.uniform(game.offsets, count_of(game, starts, "starts"), seed)
     if getattr(starts, "ndim", 0) == 2 and len(starts):
         return profiles.checked(finite_array(starts, "starts"), game.offsets, game.names, "starts")
     if not np.iterable(starts) or not len(listed := list(starts)):

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from bendixson.dynamics.defaults import MOST_NUMBERS, rule_for, start_of, starts_of
+from bendixson.dynamics.defaults import count_of, rule_for, start_of, starts_of
 from bendixson.dynamics.projections import projection_of
 from bendixson.dynamics.rule import Request, Rule
 from bendixson.dynamics.trajectory import Trajectory
@@ -13,6 +13,7 @@ from bendixson.engine.threads import thread_count
 from bendixson.model.arrays import Floats
 from bendixson.model.errors import InputError, finite_array, positive, whole
 from bendixson.model.game import Game
+from bendixson.model.memory import require_room
 from bendixson.model.schedule import Schedule
 
 _DEFAULT_NUMBERS = 12_500_000
@@ -50,18 +51,15 @@ def simulate(
     elif start is None:
         profiles = starts_of(game, starts, seed)
     else:
-        count = whole(starts, "starts, beside start, counts replicates and")
+        count = count_of(game, starts, "starts, beside start, counts replicates and")
         profiles = np.broadcast_to(start_of(game, start, seed), (count, game.size))
     if times is not None and until is not None:
         raise InputError("Give until or times, not both: the last of the times ends the run.")
     projection = projection_of(game, record)
     outputs = len(profiles) * (len(projection.columns) if projection else game.size)
     times = _default_times(rule, until, len(profiles), outputs) if times is None else _checked(rule, times)
-    if max(len(times) * outputs, profiles.size) > MOST_NUMBERS:
-        raise InputError(
-            f"The output would take {8e-9 * max(len(times) * outputs, profiles.size):,.0f} GB. "
-            'Ask for fewer times or starts, or keep less with record="mean".'
-        )
+    cure = 'Ask for fewer times or starts, or keep less with record="mean".'
+    require_room(len(times) * outputs, "The output", cure)
     if isinstance(game, Schedule):
         game.laps_before(times[-1])
     if tolerance is not None and not _TOLERANCES[0] <= positive(tolerance, "tolerance") <= _TOLERANCES[1]:

@@ -9,9 +9,10 @@ import hashlib
 import logging
 import os
 import re
+import tempfile
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, ParamSpec, TypeVar
 
@@ -52,7 +53,17 @@ def _folder(modules: tuple[str, ...]) -> Path:
             digest.update(source.encode())
             queue += imports
     root = os.environ.get("BENDIXSON_CACHE") or platformdirs.user_cache_dir("bendixson")
-    return Path(root, digest.hexdigest()[:20])
+    folder = Path(root, digest.hexdigest()[:20])
+    with suppress(OSError):
+        folder.mkdir(parents=True, exist_ok=True)
+    return folder if os.access(folder, os.W_OK) else Path(_scratch(root).name, folder.name)
+
+
+@functools.cache
+def _scratch(root: str) -> tempfile.TemporaryDirectory[str]:
+    """A cache that lasts as long as the process, for a user who cannot write to the usual one."""
+    log.warning("Cannot write to %s, so each run compiles anew. Set BENDIXSON_CACHE to a folder.", root)
+    return tempfile.TemporaryDirectory(prefix="bendixson-")
 
 
 class _Announcer(event.Listener):

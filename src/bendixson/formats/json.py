@@ -15,9 +15,8 @@ def parsed(text: str) -> Any:
     try:
         return json.loads(text, object_pairs_hook=_table)
     except json.JSONDecodeError as error:
-        raise InputError(
-            f"line {error.lineno}, column {error.colno}: this is not JSON. {error.msg}."
-        ) from None
+        cause = error.msg.removesuffix(" at").removesuffix(" starting")
+        raise InputError(f"line {error.lineno}, column {error.colno}: this is not JSON. {cause}.") from None
     except RecursionError:
         raise InputError("The lists are nested too deeply.") from None
     except InputError:

@@ -2,6 +2,7 @@
 
 import numbers
 import re
+import reprlib
 from collections import Counter
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from typing import Any
@@ -33,8 +34,12 @@ def as_integers(names: Sequence[str]) -> Sequence[Hashable]:
 
 def unique(names: Iterable[Any], what: str) -> tuple[Any, ...]:
     """The names as a tuple, none of which may repeat."""
-    listed = tuple(names)
-    if len(set(listed)) < len(listed):
+    try:
+        listed = tuple(names)
+        repeats = len(set(listed)) < len(listed)
+    except TypeError:
+        raise InputError(f"Give {what} as a list of names, not {reprlib.repr(names)}.") from None
+    if repeats:
         repeated = Counter(listed).most_common(1)[0][0]
         raise InputError(f"{quoted(repeated)} occurs twice among {what}. Give each its own name.")
     return listed
@@ -49,13 +54,24 @@ def action_labels(actions: Any, names: Sequence[Hashable]) -> Labels:
             if name not in actions:
                 raise InputError(f"actions has no entry for player {quoted(name)}. Name every player's.")
         actions = [actions[name] for name in names]
-    elif all(np.ndim(action) == 0 for action in actions):
+    elif is_shared(actions):
         actions = [actions] * len(names)
     if len(actions) != len(names):
         raise InputError(f"actions has {len(actions)} lists of names for {len(names)} players.")
     return tuple(
-        unique(map(str, listed), f"the actions of {quoted(name)}") for name, listed in zip(names, actions)
+        _distinct_text(listed, f"the actions of {quoted(name)}") for name, listed in zip(names, actions)
     )
+
+
+def is_shared(actions: Any) -> bool:
+    """Whether `actions` is one list of names for all players."""
+    if not np.iterable(actions):
+        raise InputError(f"actions must be a list of names, not {reprlib.repr(actions)}.")
+    return not isinstance(actions, Mapping) and all(isinstance(a, str) or not np.iterable(a) for a in actions)
+
+
+def _distinct_text(names: Any, what: str) -> tuple[str, ...]:
+    return unique(map(str, names) if np.iterable(names) else names, what)
 
 
 def dimensions(shape: Iterable[int]) -> str:

@@ -14,6 +14,9 @@ from bendixson.model.arrays import Floats, Ints, by_player, frozen
 from bendixson.model.errors import InputError
 from bendixson.model.stores import Blocks, Meetings, Tensor
 
+LARGEST_PAYOFF = 1e100
+"""For a verb. Squares of payoffs, and of the times that they set, must neither overflow nor vanish."""
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Game:
@@ -64,7 +67,7 @@ class Game:
 
         `own[player]` is a constant payoff for each action.
         """
-        return Game(*building.network(edges, own or {}, players, actions), name)
+        return Game(*building.network(edges, {} if own is None else own, players, actions), name)
 
     @staticmethod
     def population(payoff: Any, *, actions: Any = None, name: str = "") -> "Game":
@@ -221,8 +224,14 @@ class Game:
 
 
 def require_game(game: Any) -> None:
-    """Refuse a verb's first argument unless it is a game."""
+    """Refuse a verb's first argument unless it is a game on whose payoffs floats can compute."""
     if not isinstance(game, Game):
         raise InputError(
             f"The first argument must be a Game, not {type(game).__name__}. Files go through load."
         )
+    for magnitude in (stage.store.magnitude for stage in game.stages):
+        if magnitude and not 1 / LARGEST_PAYOFF <= magnitude <= LARGEST_PAYOFF:
+            raise InputError(
+                f"The largest payoff has size {magnitude:.3g}, and must lie between {1 / LARGEST_PAYOFF:g} "
+                f"and {LARGEST_PAYOFF:g}. Multiply all payoffs by one factor, which only rescales time."
+            )

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from bendixson.model.arrays import Floats, Ints
-from bendixson.model.building import Labels, action_labels, dimensions
+from bendixson.model.building import Labels, action_labels, dimensions, is_shared
 from bendixson.model.contacts import Contacts
 from bendixson.model.errors import InputError, finite_array, quoted, suggestion
 from bendixson.model.stores import Meetings
@@ -44,8 +44,7 @@ def labels(actions: Any, names: Sequence[Hashable], count: int) -> Labels:
     """Action names, kept as one list if all cells share it."""
     if actions is None:
         return None
-    shared = not isinstance(actions, Mapping) and all(np.ndim(action) == 0 for action in actions)
-    listed = action_labels(actions, names[:1] if shared else names) or ()
+    listed = action_labels(actions, names[:1] if is_shared(actions) else names) or ()
     for name, own in zip(names, listed):
         if len(own) != count:
             raise InputError(f"Cell {quoted(name)} has {len(own)} actions, but rewards are {count}x{count}.")

@@ -9,6 +9,10 @@ from scipy import sparse
 from bendixson.model.arrays import Bools, Floats, Ints, offsets_of, places_within
 
 
+def _magnitude(values: Floats) -> float:
+    return float(max(values.max(initial=0), -values.min(initial=0)))
+
+
 @dataclass(frozen=True, eq=False)
 class Tensor:
     """`tensors[i]` is player i's payoff, indexed by all players' actions."""
@@ -18,6 +22,11 @@ class Tensor:
     @cached_property
     def offsets(self) -> Ints:
         return offsets_of(self.tensors.shape[1:])
+
+    @cached_property
+    def magnitude(self) -> float:
+        """The largest absolute payoff."""
+        return _magnitude(self.tensors)
 
     @cached_property
     def influence(self) -> sparse.csr_array:
@@ -95,6 +104,11 @@ class Blocks:
     @property
     def blocks(self) -> "Blocks":
         return self
+
+    @cached_property
+    def magnitude(self) -> float:
+        """The largest absolute entry, before its weight."""
+        return max(_magnitude(self.entries), _magnitude(self.own))
 
     @property
     def paid(self) -> Ints:
