@@ -13,7 +13,7 @@ MOST_NUMBERS = 1_000_000_000
 def require_room(numbers: int, what: str, cure: str) -> None:
     """Refuse an array of so many floats if it is past the limit, or the system would not grant it."""
     if numbers > MOST_NUMBERS:
-        raise InputError(f"{what} would take more than the limit of {8 * MOST_NUMBERS // 10**9} GB. {cure}")
+        raise InputError(f"{what} would take over {8e-9 * MOST_NUMBERS:g} GB of memory, the limit. {cure}")
     with suppress(MemoryError):
         np.empty(numbers)  # No page is touched, so asking costs nothing.
         return
