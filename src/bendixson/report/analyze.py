@@ -6,13 +6,14 @@ from bendixson.dynamics.defaults import rule_for
 from bendixson.dynamics.rule import Rule
 from bendixson.engine.progress import Progress
 from bendixson.engine.threads import thread_count
-from bendixson.ensembles.basins import basins
+from bendixson.ensembles.basins import Basins, basins
 from bendixson.limits.classify import classify
 from bendixson.limits.lyapunov import WHOLE_UP_TO, lyapunov
 from bendixson.model.arrays import Floats
 from bendixson.model.errors import positive, whole
 from bendixson.model.game import Game
 from bendixson.model.kinds import Kind
+from bendixson.model.schedule import Schedule
 from bendixson.model.version import VERSION
 from bendixson.report import verdict
 from bendixson.report.effort import Effort, affordable
@@ -30,8 +31,11 @@ SPECTRUM_CROSSINGS = 20_000
 """At a budget of 1, the length of the run for the Lyapunov exponents."""
 SPELLED_OUT = 100
 """The longest start that the record of a call lists."""
+MOST_PHASES = 6
+"""Of a schedule, that are also analysed on their own."""
 _WANDERING = Kind.TORUS, Kind.CHAOTIC
 _TOO_SLOW = "each orbit of this game takes too long; set starts to ask for them anyway"
+_NOT_FIXED = "they need payoffs that stay fixed; analyze the game of one phase to get them"
 
 
 def analyze(
@@ -55,35 +59,45 @@ def analyze(
     rule, seed, budget = rule_for(game, rule), whole(seed, "seed", 0), positive(budget, "budget")
     count, threads = None if starts is None else whole(starts, "starts", 0), thread_count(threads)
     effort = budget * (HUGE_BUDGET if game.size > HUGE else 1)
-    limit = classify(game, rule, start=start, seed=seed, budget=effort)
-    prediction = predict(game, rule)
-    equilibria = nash(game, budget=SEARCH_SECONDS * budget, seed=seed)
-    figures = welfare(game, equilibria=equilibria, budget=SEARCH_SECONDS * budget)
-    spectrum, shares, skipped = None, None, {}
-    shared: Any = {"seed": seed, "threads": threads}
-    many = affordable(game, rule, budget, **shared) if count is None else Effort(count, budget)
-    if many.starts:
-        shares = basins(game, rule, starts=many.starts, budget=many.budget, progress=progress, **shared)
+    limit, given = classify(game, rule, start=start, seed=seed, budget=effort), start is not None
+    skipped: dict[str, str] = {}
+
+    def basins_of(game: Game) -> Basins | None:
+        shared: Any = {"seed": seed, "threads": threads}
+        many = affordable(game, rule, budget, **shared) if count is None else Effort(count, budget)
+        if not many.starts:
+            skipped["basins"] = "starts is 0" if count == 0 else _TOO_SLOW
+            return None
+        return basins(game, rule, starts=many.starts, budget=many.budget, progress=progress, **shared)
+
+    shares, phases = basins_of(game), {}
+    prediction = equilibria = figures = spectrum = None
+    if isinstance(game, Schedule):
+        skipped["certificates, equilibria and welfare benchmarks"] = _NOT_FIXED
+        stages = {game.title(index): stage for index, stage in enumerate(game.stages[:MOST_PHASES])}
+        phases = {name: held for name, stage in stages.items() if shares and (held := basins_of(stage))}
     else:
-        skipped["basins"] = "starts is 0" if count == 0 else _TOO_SLOW
+        prediction = predict(game, rule)
+        equilibria = nash(game, budget=SEARCH_SECONDS * budget, seed=seed)
+        figures = welfare(game, equilibria=equilibria, budget=SEARCH_SECONDS * budget)
     if limit.kind in _WANDERING and game.size - game.count > WHOLE_UP_TO:
         skipped["lyapunov"] = "the game is too large for the whole spectrum"
     elif limit.kind in _WANDERING:
         until = budget * SPECTRUM_CROSSINGS * crossing(game, rule)
         spectrum = lyapunov(game, rule, start=limit.start, until=until, threads=threads)
-    given = start is not None
     return Report(
         game,
         game.summary(),
         rule,
         tuple(verdict.proved(prediction, equilibria, limit, given)),
-        tuple(verdict.observed(shares, limit, given)),
+        (*verdict.observed(shares, limit, given), *verdict.of_phases(phases)),
         prediction,
         limit,
         spectrum,
         shares,
+        phases,
         equilibria,
-        figures.minimax,
+        figures and figures.minimax,
         figures,
         skipped,
         VERSION,

@@ -27,15 +27,18 @@ class Report(Document):
     """The sentences of the verdict that rest on theorems."""
     observed: tuple[str, ...]
     """Those that rest on computed orbits."""
-    prediction: Prediction
+    prediction: Prediction | None
+    """None for a schedule, as are `equilibria`, `minimax` and `welfare`."""
     limit: LimitSet
     """Of one start: the given one, or a random one."""
     lyapunov: Spectrum | None
     """Of that orbit, if it is a torus or chaotic."""
     basins: Basins | None
-    equilibria: Equilibria
-    minimax: Floats
-    welfare: Welfare
+    phases: Mapping[str, Basins]
+    """For a schedule, the basins of each phase's game if it were kept for ever."""
+    equilibria: Equilibria | None
+    minimax: Floats | None
+    welfare: Welfare | None
     skipped: Mapping[str, str]
     version: str
     seed: int
@@ -52,18 +55,21 @@ class Report(Document):
 
     def summary(self) -> str:
         verdict = [_listed(f"{title}:", sentences) for title, sentences in self.findings.items()]
-        certificates = [f"{c.name}: {c.claim}" for c in self.prediction.certificates]
-        skipped = [f"{name}: {reason}." for name, reason in self.skipped.items()]
+        certificates = self.prediction.certificates if self.prediction else ()
+        equilibria, basins, lyapunov, welfare = (
+            "" if part is None else part.summary()
+            for part in (self.equilibria, self.basins, self.lyapunov, self.welfare)
+        )
         blocks = [
             self._subject,
             *verdict,
-            _listed("Certificates:", certificates),
-            self.equilibria.summary(),
-            self.basins.summary() if self.basins else "",
+            _listed("Certificates:", [f"{c.name}: {c.claim}" for c in certificates]),
+            equilibria,
+            basins,
             _listed("One start in detail:", self.limit.summary().splitlines()),
-            self.lyapunov.summary() if self.lyapunov else "",
-            self.welfare.summary(),
-            _listed("Skipped:", skipped),
+            lyapunov,
+            welfare,
+            _listed("Skipped:", [f"{name}: {reason}." for name, reason in self.skipped.items()]),
         ]
         return "\n\n".join(filter(None, blocks))
 

@@ -10,6 +10,7 @@ from bendixson.ensembles.basins import Basins, basins
 from bendixson.ensembles.slices import Grid
 from bendixson.limits.poincare import poincare
 from bendixson.model.kinds import Kind
+from bendixson.model.schedule import Schedule
 from bendixson.model.stores import Meetings, Tensor
 from bendixson.report import timing
 from bendixson.report.page import Picture, Section, Table
@@ -33,8 +34,8 @@ def sections(report: "Report") -> list[Section]:
     run = timing.orbit_to(report.limit, report.seed)
     listed = [
         Section("The long run", [_one_orbit(report)], pictures=list(_of_dynamics(report, run))),
-        *_certificates(report.prediction),
-        _equilibria(report.equilibria),
+        *(_certificates(report.prediction) if report.prediction else []),
+        *([] if report.equilibria is None else [_equilibria(report.equilibria)]),
         *([_basins(report.basins)] if report.basins else []),
         _welfare(report.welfare, list(_of_welfare(report, run))),
     ]
@@ -53,8 +54,8 @@ def _one_orbit(report: "Report") -> str:
 
 
 def _of_dynamics(report: "Report", run: Trajectory) -> Iterator[Picture]:
-    game, limit = report.game, report.limit
-    if isinstance(game.store, Meetings) and game.count > graph.MOST_NAMED:
+    game, limit, fixed = report.game, report.limit, not isinstance(report.game, Schedule)
+    if isinstance(game.stages[0].store, Meetings) and game.count > graph.MOST_NAMED:
         x, when = (run.final, f"at time {run.t[-1]:.4g}") if limit.point is None else (limit.point, "at rest")
         yield Picture(f"The cells {when}, coloured by strategy.", partial(tissue.draw_tissue, game, x))
     elif 1 <= dimension(game) <= 3:
@@ -68,10 +69,10 @@ def _of_dynamics(report: "Report", run: Trajectory) -> Iterator[Picture]:
     yield Picture("The strategies along the orbit.", partial(run.plot, view="lanes" if crowded else "series"))
     if report.lyapunov is not None:
         yield Picture("The Lyapunov exponents, as the run lengthens.", report.lyapunov.plot)
-        if dimension(game) >= 3 and not report.rule.discrete:
+        if dimension(game) >= 3 and fixed and not report.rule.discrete:
             section = poincare(game, report.rule, start=limit.start, after=run.t[-1])
             yield Picture("A Poincaré section of the orbit.", section.plot)
-    if 3 <= game.count <= graph.MOST_NAMED and not isinstance(game.store, Tensor):
+    if 3 <= game.count <= graph.MOST_NAMED and fixed and not isinstance(game.store, Tensor):
         caption = (
             "The interaction graph. An arrow leads to each player whose gains a player's action changes."
         )
@@ -82,14 +83,10 @@ def _of_welfare(report: "Report", run: Trajectory) -> Iterator[Picture]:
     if report.game.size > timing.LARGE:
         return
     run = timing.prolonged(run)
-    yield Picture(
-        "The orbit's mean welfare, against the Nash equilibria and the minimax values.",
-        partial(series.of_welfare, run, equilibria=report.equilibria),
-    )
+    caption = "The orbit's welfare, averaged from the start to each time."
+    yield Picture(caption, partial(series.of_welfare, run, equilibria=report.equilibria))
     if 1 < report.game.count <= series.MOST_LINES // 2:
-        yield Picture(
-            "Each player's mean payoff, against its minimax value.", partial(series.of_payoffs, run)
-        )
+        yield Picture("Each player's payoff, averaged likewise.", partial(series.of_payoffs, run))
 
 
 def _certificates(prediction: Prediction) -> Iterator[Section]:
@@ -142,14 +139,17 @@ def _of_basins(shares: Basins) -> Iterator[Picture]:
         yield Picture("The shares, with their 95% intervals.", partial(shares.plot, view=view))
 
 
-def _welfare(welfare: Welfare, pictures: list[Picture]) -> Section:
-    rows = [("sum of the minimax values", f"{welfare.minimax.sum():.6g}")]
+def _welfare(welfare: Welfare | None, pictures: list[Picture]) -> Section:
+    table = welfare and Table(("Benchmark", "Value"), list(_benchmarks(welfare)))
+    return Section("Welfare", ["Welfare is the sum of the players' payoffs."], table, pictures)
+
+
+def _benchmarks(welfare: Welfare) -> Iterator[tuple[str, str]]:
+    yield "sum of the minimax values", f"{welfare.minimax.sum():.6g}"
     for name, title in TITLES.items():
         value = getattr(welfare, name)
         found = " among those found" * (name.endswith("nash") and not welfare.nash_complete)
-        rows.append((title, f"skipped: {welfare.skipped[name]}" if value is None else f"{value:.6g}{found}"))
-    table = Table(("Benchmark", "Value"), rows)
-    return Section("Welfare", ["Welfare is the sum of the players' payoffs."], table, pictures)
+        yield title, f"skipped: {welfare.skipped[name]}" if value is None else f"{value:.6g}{found}"
 
 
 def _cut_short(count: int) -> list[str]:

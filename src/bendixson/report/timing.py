@@ -12,6 +12,7 @@ from bendixson.model.arrays import Floats, by_player
 from bendixson.model.errors import InputError
 from bendixson.model.game import Game
 from bendixson.model.kinds import Kind
+from bendixson.model.schedule import Schedule
 
 SAMPLES = 3000
 NUMBERS = 4_000_000
@@ -52,6 +53,11 @@ def orbit_to(limit: LimitSet, seed: int = 0) -> Trajectory:
         times = np.geomspace(unit / 2, end, samples) if logarithmic else np.linspace(0, end, samples)[1:]
         return simulate(game, rule, start=limit.start, times=times_for(rule, np.append(0, times)), seed=seed)
 
+    if isinstance(game, Schedule):
+        lap = game.durations[np.isfinite(game.durations)].sum()
+        if limit.period is not None and game.repeats:
+            return run(LAPS * max(limit.period, lap))
+        return run(max(2 * SHORT * unit, LAPS * lap if game.repeats else lap + WINDING * unit))
     if game.size > LARGE or rule.stochastic:
         return run(SHORT * unit)
     if limit.period is not None:
@@ -72,7 +78,7 @@ def orbit_to(limit: LimitSet, seed: int = 0) -> Trajectory:
 
 def prolonged(run: Trajectory) -> Trajectory:
     """The same orbit on a logarithmic clock, for long enough that its time averages settle."""
-    if run.game.size > LARGE or run.rule.stochastic:
+    if run.game.size > LARGE or run.rule.stochastic or isinstance(run.game, Schedule):
         return run
     unit = crossing(run.game, run.rule)
     times = times_for(run.rule, np.geomspace(unit / 2, max(run.t[-1], AVERAGED * unit), SAMPLES // 3))

@@ -1,10 +1,11 @@
 """The first sentences of a report, with what is proved kept apart from what is observed."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from bendixson.ensembles import wording
 from bendixson.ensembles.basins import Basins
 from bendixson.limits.limit_set import LimitSet
+from bendixson.model.errors import quoted
 from bendixson.model.kinds import Kind
 from bendixson.theory.equilibria.results import Equilibria
 from bendixson.theory.prediction import Certificate, Prediction
@@ -21,7 +22,21 @@ _NOUNS = {
 }
 
 
-def proved(prediction: Prediction, equilibria: Equilibria, limit: LimitSet, given: bool) -> Iterator[str]:
+def proved(
+    prediction: Prediction | None, equilibria: Equilibria | None, limit: LimitSet, given: bool
+) -> Iterator[str]:
+    if prediction is None:
+        yield "No theorem covers payoffs that change."
+    else:
+        yield from _of_theorems(prediction)
+    if equilibria is not None and equilibria.isolated:
+        count = len(equilibria)
+        yield f"The game has exactly {f'{count:,} Nash equilibria' if count > 1 else 'one Nash equilibrium'}."
+    if limit.proved and given:
+        yield _of_one_start(limit, given)
+
+
+def _of_theorems(prediction: Prediction) -> Iterator[str]:
     possible = [noun for kind, noun in _NOUNS.items() if kind in prediction.possible]
     excluded = [noun for kind, noun in _NOUNS.items() if kind not in prediction.possible]
     if not excluded:
@@ -33,11 +48,6 @@ def proved(prediction: Prediction, equilibria: Equilibria, limit: LimitSet, give
     yield from _reasons([c for c in prediction.certificates if not c.allows >= _NOUNS.keys()])
     if bounds := [c.bound for c in prediction.certificates if c.bound is not None and c.players is None]:
         yield f"From an interior start, the long-run mean welfare is at least {max(bounds) + 0.0:.6g}."
-    if equilibria.isolated:
-        count = len(equilibria)
-        yield f"The game has exactly {f'{count:,} Nash equilibria' if count > 1 else 'one Nash equilibrium'}."
-    if limit.proved and given:
-        yield _of_one_start(limit, given)
 
 
 def _reasons(narrowing: list[Certificate]) -> Iterator[str]:
@@ -62,6 +72,12 @@ def observed(basins: Basins | None, limit: LimitSet, given: bool) -> Iterator[st
         yield limit.evidence if limit.proved and given else _of_one_start(limit, given)
         if limit.kind == Kind.UNDECIDED:
             yield f"The reason: {limit.evidence}"
+
+
+def of_phases(phases: Mapping[str, Basins]) -> Iterator[str]:
+    for name, basins in phases.items():
+        sentence = next(_of_many_starts(basins))
+        yield f"If the phase {quoted(name)} lasted for ever: {sentence[0].lower()}{sentence[1:]}"
 
 
 def _either(nouns: Sequence[str], word: str = "or") -> str:

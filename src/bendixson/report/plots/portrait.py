@@ -15,9 +15,10 @@ from bendixson.dynamics.simulate import simulate
 from bendixson.model.arrays import Floats
 from bendixson.model.errors import InputError, positive
 from bendixson.model.game import Game
+from bendixson.model.schedule import Schedule
 from bendixson.report import timing
 from bendixson.report.plots.spaces import Space, dimension, space
-from bendixson.report.plots.style import BLUE, GREY, INK, axes_or_new, legend
+from bendixson.report.plots.style import BLUE, GREY, INK, PALETTE, axes_or_new, colour, legend, plain_text
 from bendixson.theory.equilibria.results import Equilibria
 from bendixson.theory.rest_points import RestPoint, RestPoints, rest_points
 
@@ -72,13 +73,14 @@ def portrait(
     else:
         orbits = simulate(game, rule, starts=starts, times=times, seed=seed).x
     shape = space(game, axes_or_new(ax), coordinates)
+    steady = isinstance(rule, Deterministic) and not isinstance(game, Schedule)
     if dimension(game) == 1 and coordinates is None:
         _phase_line(shape, game, rule, orbits)
     else:
-        if dimension(game) == 2 and coordinates is None and isinstance(rule, Deterministic):
+        if dimension(game) == 2 and coordinates is None and steady:
             _flow(shape, game, rule)
         draw_orbits(shape, orbits)
-    if dimension(game) <= 3 and isinstance(rule, Deterministic):
+    if dimension(game) <= 3 and steady:
         mark_rest_points(shape, rest_points(game, rule, budget=SEARCH_SECONDS, seed=seed))
     return shape.ax
 
@@ -134,7 +136,7 @@ def _lattice(game: Game, steps: int, margin: float) -> Floats:
     return np.array([np.concatenate(profile) for profile in itertools.product(*strategies)])
 
 
-def _flow(shape: Space, game: Game, rule: Deterministic) -> None:
+def _flow(shape: Space, game: Game, rule: Any) -> None:
     if shape.solid:
         return
     x = _lattice(game, ARROWS - 1, 0.5)
@@ -155,11 +157,20 @@ def _phase_line(shape: Space, game: Game, rule: Rule, orbits: Floats) -> None:
         draw_orbits(shape, orbits)
         return
     x = _lattice(game, 300, 1e-6)
-    rate = shape.place(velocity(game, rule, x))[:, 0]
-    ax.plot(shape.place(x)[:, 0], rate, color=BLUE)
-    ax.fill_between(shape.place(x)[:, 0], rate, color=BLUE, alpha=0.1, linewidth=0)
     ax.set_ylabel("change per round" if rule.discrete else "rate of change")
     ax.margins(y=0.12)
+    if isinstance(game, Schedule):
+        stages = dict(zip(map(game.title, range(len(PALETTE))[: len(game.stages)]), game.stages))
+        curves = [_rate(shape, stage, rule, x, colour(i))[0] for i, stage in enumerate(stages.values())]
+        legend(ax, zip(curves, map(plain_text, stages)))
+        return
+    _, rate = _rate(shape, game, rule, x, BLUE)
     for stretch in np.split(np.arange(len(x)), np.flatnonzero(np.diff(np.sign(rate))) + 1):
         if len(stretch) > 10 and (sign := np.sign(rate[stretch[0]])):
             shape.points(x[stretch].mean(axis=0), marker=">" if sign > 0 else "<", color=BLUE, markersize=8)
+
+
+def _rate(shape: Space, game: Game, rule: Deterministic, x: Floats, shade: str) -> tuple[Any, Floats]:
+    places, rate = shape.place(x)[:, 0], shape.place(velocity(game, rule, x))[:, 0]
+    shape.ax.fill_between(places, rate, color=shade, alpha=0.1, linewidth=0)
+    return shape.ax.plot(places, rate, color=shade)[0], rate

@@ -11,6 +11,8 @@ from bendixson.dynamics.projections import projection_of
 from bendixson.dynamics.stochastic.comparison import SideBySide
 from bendixson.dynamics.trajectory import Trajectory
 from bendixson.model.arrays import Floats
+from bendixson.model.schedule import Schedule
+from bendixson.report.plots.phases import shade_phases
 from bendixson.report.plots.style import (
     BLUE,
     GREEN,
@@ -42,7 +44,7 @@ def of_strategies(run: Trajectory, ax: Axes, log: bool | None = None) -> None:
     lines = _draw(ax, run.t, x)
     _time_axis(ax, run, log)
     ax.set(ylim=(-0.03, 1.03), ylabel="probability")
-    _name_lines(ax, lines, labels)
+    _name_lines(ax, lines, labels, *shade_phases(run, ax))
 
 
 def of_lanes(run: Trajectory, ax: Axes, log: bool | None = None) -> None:
@@ -57,20 +59,18 @@ def of_lanes(run: Trajectory, ax: Axes, log: bool | None = None) -> None:
     ax.set_yticks(floors + 0.5, labels, size="small")
     ax.set(ylim=(floors[-1] - 0.1, 1.1), ylabel="probability, 0 to 1 in each lane")
     ax.tick_params(axis="y", length=0)
+    legend(ax, shade_phases(run, ax))
 
 
 def of_payoffs(run: Trajectory, ax: Axes, log: bool | None = None) -> None:
     players = range(min(run.game.count, MOST_LINES))
     lines = _draw(ax, run.t, run.average_payoffs[..., : len(players)])
-    values = minimax(run.game)[: len(players)]
-    for player, value in enumerate(values):
-        shared = np.isclose(values, value, atol=0).sum() > 1
-        ax.axhline(value, color=INK if shared else colour(player), linestyle=":", linewidth=1.2)
+    others = [] if isinstance(run.game, Schedule) else _minimax_lines(ax, minimax(run.game)[: len(players)])
     _time_axis(ax, run, log)
     _payoff_axis(ax, run, "payoff")
     names = [run.game.names[player] for player in players]
     labels = [plain_text(name if isinstance(name, str) else f"player {name}") for name in names]
-    _name_lines(ax, lines, labels, (Line2D([], [], color=INK, linestyle=":"), "minimax value"))
+    _name_lines(ax, lines, labels, *others, *shade_phases(run, ax))
 
 
 def of_welfare(
@@ -79,12 +79,15 @@ def of_welfare(
     (line,) = _draw(ax, run.t, run.average_welfare[..., None])
     line.set(color=BLUE, linewidth=1.8, zorder=3)
     entries = [(line, "mean welfare")]
-    for label, value, shade in _nash_levels(equilibria or nash(run.game, budget=NASH_SECONDS)):
-        entries.append((ax.axhline(value, color=shade, linestyle="--", linewidth=1.2), label))
-    floor = ax.axhline(minimax(run.game).sum(), color=INK, linestyle=":", linewidth=1.2)
+    if not isinstance(run.game, Schedule):
+        equilibria = nash(run.game, budget=NASH_SECONDS) if equilibria is None else equilibria
+        for label, value, shade in _nash_levels(equilibria):
+            entries.append((ax.axhline(value, color=shade, linestyle="--", linewidth=1.2), label))
+        floor = ax.axhline(minimax(run.game).sum(), color=INK, linestyle=":", linewidth=1.2)
+        entries.append((floor, "sum of minimax values"))
     _time_axis(ax, run, log)
     _payoff_axis(ax, run, "welfare")
-    legend(ax, [*entries, (floor, "sum of minimax values")])
+    legend(ax, [*entries, *shade_phases(run, ax)])
 
 
 def of_comparison(comparison: SideBySide, ax: Axes) -> None:
@@ -109,7 +112,7 @@ def _probabilities(run: Trajectory) -> tuple[Floats, list[str]]:
     """What a series shows, and its labels. Of two actions, the second says nothing new."""
     game, x, columns = run.game, run.x, run.columns
     if columns is None and game.size > 2 * MOST_LINES and game.count > 2 and len(set(game.shape)) == 1:
-        groups = projection_of(game, "types" if getattr(game.store, "types", None) else "mean")
+        groups = projection_of(game, "types" if getattr(game.stages[0].store, "types", None) else "mean")
         assert groups is not None
         x = (groups.matrix @ x.reshape(-1, game.size).T).T.reshape(*x.shape[:-1], -1)
         columns = groups.columns
@@ -156,6 +159,13 @@ def _payoff_axis(ax: Axes, run: Trajectory, name: str) -> None:
 def _name_lines(ax: Axes, lines: list[Line2D], labels: list[str], *others: tuple[Artist, str]) -> None:
     named: Any = zip(lines, labels) if len(lines) <= MOST_LINES // 2 else ()
     legend(ax, [*named, *others])
+
+
+def _minimax_lines(ax: Axes, values: Floats) -> list[tuple[Artist, str]]:
+    for player, value in enumerate(values):
+        shared = np.isclose(values, value, atol=0).sum() > 1
+        ax.axhline(value, color=INK if shared else colour(player), linestyle=":", linewidth=1.2)
+    return [(Line2D([], [], color=INK, linestyle=":"), "minimax value")]
 
 
 def _nash_levels(equilibria: Equilibria) -> list[tuple[str, float, str]]:

@@ -107,8 +107,8 @@ def _arrangement(game: Game) -> str:
 
 
 def _dots(game: Game, ax: Axes, scale: dict[str, Any]) -> Any:
-    places = layout(game)
-    edges: Any = places[np.transpose(game.store.influence.nonzero())]
+    places = layout(game.stages[0])
+    edges: Any = places[np.transpose(game.stages[0].store.influence.nonzero())]
     ax.add_collection(LineCollection(edges, colors=PALE, linewidths=0.5, zorder=1, rasterized=True))
     size = min(300, 6000 / game.count)
     return ax.scatter(*places.T, s=size, c=np.zeros(game.count), edgecolors=GREY, linewidths=0.3, **scale)
