@@ -12,7 +12,6 @@ from bendixson.theory.prediction import Certificate, Prediction
 
 NAMED_LIMITS = 3
 """With more limit sets than this, the verdict counts them by kind."""
-_MORE = "A larger budget may settle it."
 _NOUNS = {
     Kind.EQUILIBRIUM: "an equilibrium",
     Kind.PERIODIC: "a periodic orbit",
@@ -104,7 +103,8 @@ def _of_many_starts(basins: Basins) -> Iterator[str]:
         ]
         yield f"Of {count:,} random starts, {_either(shares, 'and')}."
     if undecided := count - sum(starts for starts, _ in ends):
-        yield f"For {undecided:,} of {count:,} random starts it is undecided where they end up. {_MORE}"
+        why = "A larger budget may settle it." if ends else f"For one of them, {basins.limits[-1].evidence}"
+        yield f"For {undecided:,} of {count:,} random starts it is undecided where they end up. {why}"
     if basins.welfare is not None:
         low, high = (f"{value + 0.0:.4g}" for value in basins.welfare)
         welfare = f"is {low}" if low == high else f"swings between {low} and {high}"

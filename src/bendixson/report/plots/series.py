@@ -54,7 +54,7 @@ def of_lanes(run: Trajectory, ax: Axes, log: bool | None = None) -> None:
     _draw(ax, run.t, x + floors)
     for lane, (floor, heights) in enumerate(zip(floors, x.reshape(-1, *x.shape[-2:]).mean(axis=0).T)):
         ax.axhspan(floor, floor + 1, color=GREY, alpha=0.08, linewidth=0)
-        ax.fill_between(run.t, floor, floor + heights, color=colour(lane), alpha=0.3, linewidth=0)
+        ax.fill_between(run.t, floor, floor + heights, color=colour(lane), alpha=0.3, lw=0, rasterized=True)
     _time_axis(ax, run, log)
     ax.set_yticks(floors + 0.5, labels, size="small")
     ax.set(ylim=(floors[-1] - 0.1, 1.1), ylabel="probability, 0 to 1 in each lane")
