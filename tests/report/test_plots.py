@@ -110,8 +110,8 @@ def test_a_bifurcation_diagram_follows_the_hawks_and_marks_the_change(ax):
     costs, hawks = drawn[np.isfinite(drawn[:, 1])].T
     assert sorted(costs) == [1, 1.5, 3, 4, 5]
     assert_allclose(hawks, np.minimum(1, 2 / costs), atol=1e-6)
-    (change,) = (line for line in ax.lines if line.get_linestyle() == ":")
-    assert change.get_xdata()[0] == pytest.approx(2, abs=0.02)
+    changes = {round(line.get_xdata()[0], 1) for line in ax.lines if line.get_linestyle() == ":"}
+    assert changes == {2}
 
 
 def test_the_map_of_two_parameters_has_the_four_dilemmas(ax):

@@ -16,7 +16,7 @@ from bendixson.model.kinds import Kind
 from bendixson.model.schedule import Schedule
 from bendixson.model.version import VERSION
 from bendixson.report import verdict
-from bendixson.report.effort import Effort, affordable
+from bendixson.report.effort import affordable_basins
 from bendixson.report.report import Report
 from bendixson.report.timing import crossing
 from bendixson.theory.equilibria.nash import nash
@@ -63,14 +63,14 @@ def analyze(
     skipped: dict[str, str] = {}
 
     def basins_of(game: Game) -> Basins | None:
-        shared: Any = {"seed": seed, "threads": threads}
-        many = affordable(game, rule, budget, **shared) if count is None else Effort(count, budget)
-        if not many.starts:
-            skipped["basins"] = "starts is 0" if count == 0 else _TOO_SLOW
-            return None
-        return basins(game, rule, starts=many.starts, budget=many.budget, progress=progress, **shared)
+        shared: Any = {"seed": seed, "budget": budget, "threads": threads, "progress": progress}
+        if count is None:
+            return affordable_basins(game, rule, **shared)
+        return basins(game, rule, starts=count, **shared) if count else None
 
     shares, phases = basins_of(game), {}
+    if shares is None:
+        skipped["basins"] = "starts is 0" if count == 0 else _TOO_SLOW
     prediction = equilibria = figures = spectrum = None
     if isinstance(game, Schedule):
         skipped["certificates, equilibria and welfare benchmarks"] = _NOT_FIXED

@@ -1,39 +1,42 @@
 """How many starts a report can afford. It goes by counts of work, never by the clock, so that it repeats."""
 
-from typing import Any, NamedTuple
+from typing import Any
 
 from bendixson.dynamics.deterministic import Deterministic
 from bendixson.dynamics.rule import Rule
-from bendixson.ensembles.basins import basins
+from bendixson.ensembles.basins import Basins, basins
 from bendixson.model.game import Game
 from bendixson.model.kinds import Kind
 
 MOST_STARTS, FEWEST_STARTS, MOST_REPLICATES = 1000, 20, 40
 STARTS_TIMES_SIZE = 20_000
 """At a budget of 1, the starts times the actions in all, if orbits settle quickly."""
-PILOT_STARTS, PILOT_BUDGET = 16, 0.05
-"""A first look. A start is slow if this budget does not label it."""
-SLOW_WORK = 4000
-"""At a budget of 1, the slow starts times the multiplications in their field."""
+WORK = 3000
+"""At a budget of 1, the starts that use up their whole budget, times the multiplications in their field."""
+USED = {Kind.EQUILIBRIUM: 0.01, Kind.HETEROCLINIC: 0.01, Kind.PERIODIC: 0.1}
+"""Roughly the share of its budget that a start uses, if not all of it."""
 LEAST_SHARE = 0.15
 """Of the budget, that each start gets."""
-_QUICK = Kind.EQUILIBRIUM, Kind.PERIODIC, Kind.HETEROCLINIC
 
 
-class Effort(NamedTuple):
-    starts: int
-    budget: float
+def affordable_basins(game: Game, rule: Rule, budget: float, **options: Any) -> Basins | None:
+    """From as many starts as the game's size and a first few allow. None, if that is too few to tell."""
+    most = budget * min(MOST_STARTS, STARTS_TIMES_SIZE / game.size)
 
+    def of(count: float, share: float) -> Basins:
+        return basins(game, rule, starts=int(float(f"{count:.1g}")), budget=share * budget, **options)
 
-def affordable(game: Game, rule: Rule, budget: float, **options: Any) -> Effort:
-    """For the basins, judged by the game's size and by a few quick starts. It may be no starts at all."""
-    count, share = budget * min(MOST_STARTS, STARTS_TIMES_SIZE / game.size), 1.0
     if not isinstance(rule, Deterministic):
-        count *= MOST_REPLICATES / MOST_STARTS
-    elif count >= FEWEST_STARTS:
-        pilot = basins(game, rule, starts=PILOT_STARTS, budget=PILOT_BUDGET, **options)
-        slow = max(1 - sum(map(pilot.share, _QUICK)), 0.25 / PILOT_STARTS)
-        allowed = SLOW_WORK / rule.flow(game).work / slow
-        share = min(1.0, max(allowed / FEWEST_STARTS, LEAST_SHARE))
-        count = min(count, max(budget * allowed, FEWEST_STARTS))
-    return Effort(int(float(f"{count:.1g}")) if count >= FEWEST_STARTS else 0, share * budget)
+        most *= MOST_REPLICATES / MOST_STARTS
+        return of(most, 1.0) if most >= FEWEST_STARTS else None
+    if most < FEWEST_STARTS:
+        return None
+    whole = WORK / rule.flow(game).work
+    first = of(FEWEST_STARTS, _share(whole))
+    whole /= sum(share * USED.get(limit.kind, 1.0) for limit, share in zip(first.limits, first.shares))
+    count = min(most, budget * whole)
+    return of(count, _share(whole)) if count >= 2 * FEWEST_STARTS else first
+
+
+def _share(affordable_starts: float) -> float:
+    return min(1.0, max(affordable_starts / FEWEST_STARTS, LEAST_SHARE))

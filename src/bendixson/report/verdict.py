@@ -10,14 +10,20 @@ from bendixson.model.kinds import Kind
 from bendixson.theory.equilibria.results import Equilibria
 from bendixson.theory.prediction import Certificate, Prediction
 
-NAMED_LIMITS = 3
-"""With more limit sets than this, the verdict counts them by kind."""
+NAMED_LIMITS, LONGEST_NAME = 3, 100
+"""With more limit sets than this, or with longer names, the verdict counts them by kind."""
 _NOUNS = {
     Kind.EQUILIBRIUM: "an equilibrium",
     Kind.PERIODIC: "a periodic orbit",
     Kind.HETEROCLINIC: "a heteroclinic cycle",
     Kind.TORUS: "a torus",
     Kind.CHAOTIC: "chaos",
+}
+_PLURALS = {
+    Kind.EQUILIBRIUM: "equilibria",
+    Kind.PERIODIC: "periodic orbits",
+    Kind.HETEROCLINIC: "heteroclinic cycles",
+    Kind.TORUS: "tori",
 }
 
 
@@ -91,9 +97,8 @@ def _of_one_start(limit: LimitSet, given: bool) -> str:
 def _of_many_starts(basins: Basins) -> Iterator[str]:
     count = len(basins.labels)
     decided = [place for place, limit in enumerate(basins.limits) if limit.kind != Kind.UNDECIDED]
-    if len(decided) <= NAMED_LIMITS:
-        ends = [(int(basins.counts[place]), _named(basins, place)) for place in decided]
-    else:
+    ends = [(int(basins.counts[place]), _named(basins, place)) for place in decided[:NAMED_LIMITS]]
+    if len(decided) > NAMED_LIMITS or any(len(name) > LONGEST_NAME for _, name in ends):
         ends = list(_by_kind(basins))
     if len(ends) == 1 and ends[0][0] == count:
         yield f"All {count:,} random starts end in {ends[0][1]}."
@@ -122,5 +127,8 @@ def _named(basins: Basins, place: int) -> str:
 def _by_kind(basins: Basins) -> Iterator[tuple[int, str]]:
     for kind, noun in _NOUNS.items():
         if places := [place for place, limit in enumerate(basins.limits) if limit.kind == kind]:
-            several = f" ({len(places):,} different ones)" if len(places) > 1 else ""
-            yield int(basins.counts[places].sum()), noun + several * (kind != Kind.CHAOTIC)
+            many = _PLURALS.get(kind)
+            if many and any(basins.families[place] for place in places):
+                noun, many = f"a family of {many}", f"sets of {many}"
+            several = many and len(places) > 1
+            yield int(basins.counts[places].sum()), f"one of {len(places):,} {many}" if several else noun
