@@ -81,6 +81,15 @@ def test_a_large_tissue_says_what_it_skipped():
     assert report.skipped["basins"] in page.text and "coloured by strategy" in page.text
 
 
+def test_standard_errors_give_the_probability_of_each_outcome(tmp_path):
+    (tmp_path / "assay.csv").write_text(",a,b\na,0 ± 0,1.5 ± 0.3\nb,1 ± 0,1 ± 0.4\n", encoding="utf-8")
+    report = bx.analyze(bx.load(tmp_path / "assay.csv"))
+    # The two coexist if a does better among b, by a margin that is normal with mean 0.5 and deviation 0.5.
+    assert report.outcomes.probabilities == pytest.approx([0.8413, 0.1587], abs=0.04)
+    assert "standard errors" in report.observed[-1] and "exact" in report.proved[-1]
+    assert any("equilibrium (b)" in label for label in Parsed(report.to_html()).drawn)
+
+
 def test_a_schedule_is_analyzed_without_theorems_and_each_phase_on_its_own():
     drug, rest = bx.games.lung_cancer("alectinib"), bx.games.lung_cancer("fibroblasts")
     down, up = bx.Phase(drug, action="parental", below=0.2), bx.Phase(rest, action="parental", above=0.5)

@@ -178,8 +178,10 @@ class Schedule(Game):
                 )
 
     def title(self, index: int) -> str:
-        """A phase's name, or its number."""
-        return self.phases[index].name or f"phase {index}"
+        """A phase's name, with its number if another game has that name too; or else its number."""
+        own = self.phases[index]
+        shared = any(other.name == own.name and other.game is not own.game for other in self.phases)
+        return own.name + f" (phase {index})" * shared if own.name else f"phase {index}"
 
     def summary(self) -> str:
         shown = [f"{self.title(i)} {phase.ending()}" for i, phase in enumerate(self.phases[:6])]

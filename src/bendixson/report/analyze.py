@@ -16,7 +16,7 @@ from bendixson.model.kinds import Kind
 from bendixson.model.schedule import Schedule
 from bendixson.model.version import VERSION
 from bendixson.report import verdict
-from bendixson.report.effort import affordable_basins
+from bendixson.report.effort import affordable_basins, affordable_outcomes
 from bendixson.report.report import Report
 from bendixson.report.timing import crossing
 from bendixson.theory.equilibria.nash import nash
@@ -71,7 +71,7 @@ def analyze(
     shares, phases = basins_of(game), {}
     if shares is None:
         skipped["basins"] = "starts is 0" if count == 0 else _TOO_SLOW
-    prediction = equilibria = figures = spectrum = None
+    prediction = equilibria = figures = spectrum = odds = None
     if isinstance(game, Schedule):
         skipped["certificates, equilibria and welfare benchmarks"] = _NOT_FIXED
         stages = {game.title(index): stage for index, stage in enumerate(game.stages[:MOST_PHASES])}
@@ -80,6 +80,10 @@ def analyze(
         prediction = predict(game, rule)
         equilibria = nash(game, budget=SEARCH_SECONDS * budget, seed=seed)
         figures = welfare(game, equilibria=equilibria, budget=SEARCH_SECONDS * budget)
+    if game.errors is not None and shares is None:
+        skipped["outcomes under the standard errors"] = skipped["basins"]
+    elif game.errors is not None and shares is not None:
+        odds = affordable_outcomes(shares, budget, start=start, threads=threads, progress=progress)
     if limit.kind in _WANDERING and game.size - game.count > WHOLE_UP_TO:
         skipped["lyapunov"] = "the game is too large for the whole spectrum"
     elif limit.kind in _WANDERING:
@@ -90,11 +94,16 @@ def analyze(
         game.summary(),
         rule,
         tuple(verdict.proved(prediction, equilibria, limit, given)),
-        (*verdict.observed(shares, limit, given), *verdict.of_phases(phases)),
+        (
+            *verdict.observed(shares, limit, given),
+            *verdict.of_phases(phases),
+            *verdict.of_errors(odds, given),
+        ),
         prediction,
         limit,
         spectrum,
         shares,
+        odds,
         phases,
         equilibria,
         figures and figures.minimax,

@@ -5,10 +5,13 @@ from typing import Any
 from bendixson.dynamics.deterministic import Deterministic
 from bendixson.dynamics.rule import Rule
 from bendixson.ensembles.basins import Basins, basins
+from bendixson.ensembles.odds import Outcomes
+from bendixson.ensembles.outcomes import outcomes
 from bendixson.model.game import Game
 from bendixson.model.kinds import Kind
 
 MOST_STARTS, FEWEST_STARTS, MOST_REPLICATES = 1000, 20, 40
+STARTS_IN_EACH_GAME, SLOW_GAMES = 4, 100
 STARTS_TIMES_SIZE = 20_000
 """At a budget of 1, the starts times the actions in all, if orbits settle quickly."""
 WORK = 3000
@@ -36,6 +39,24 @@ def affordable_basins(game: Game, rule: Rule, budget: float, **options: Any) -> 
     whole /= sum(share * USED.get(limit.kind, 1.0) for limit, share in zip(first.limits, first.shares))
     count = min(most, budget * whole)
     return of(count, _share(whole)) if count >= 2 * FEWEST_STARTS else first
+
+
+def affordable_outcomes(shares: Basins, budget: float, start: Any, **options: Any) -> Outcomes:
+    """From as many sampled games as the basins had starts, or from fewer if orbits are slow."""
+    games, each = len(shares.labels), STARTS_IN_EACH_GAME
+    if not is_quick(shares):
+        games, each, budget = (
+            min(games, max(FEWEST_STARTS, round(budget * SLOW_GAMES))),
+            1,
+            LEAST_SHARE * budget,
+        )
+    options |= {"starts": each} if start is None else {"start": start}
+    return outcomes(shares.game, shares.rule, samples=games, seed=shares.seed, budget=budget, **options)
+
+
+def is_quick(shares: Basins) -> bool:
+    """Whether many more starts would cost little."""
+    return not shares.rule.stochastic and all(limit.kind == Kind.EQUILIBRIUM for limit in shares.limits)
 
 
 def _share(affordable_starts: float) -> float:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from bendixson.dynamics.rule import Rule
 from bendixson.ensembles.basins import Basins
+from bendixson.ensembles.odds import Outcomes
 from bendixson.limits.limit_set import LimitSet
 from bendixson.limits.lyapunov import Spectrum
 from bendixson.model.arrays import Floats
@@ -34,6 +35,8 @@ class Report(Document):
     lyapunov: Spectrum | None
     """Of that orbit, if it is a torus or chaotic."""
     basins: Basins | None
+    outcomes: Outcomes | None
+    """In games drawn round this one, if its payoffs have standard errors."""
     phases: Mapping[str, Basins]
     """For a schedule, the basins of each phase's game if it were kept for ever."""
     equilibria: Equilibria | None
@@ -56,9 +59,9 @@ class Report(Document):
     def summary(self) -> str:
         verdict = [_listed(f"{title}:", sentences) for title, sentences in self.findings.items()]
         certificates = self.prediction.certificates if self.prediction else ()
-        equilibria, basins, lyapunov, welfare = (
+        equilibria, basins, outcomes, lyapunov, welfare = (
             "" if part is None else part.summary()
-            for part in (self.equilibria, self.basins, self.lyapunov, self.welfare)
+            for part in (self.equilibria, self.basins, self.outcomes, self.lyapunov, self.welfare)
         )
         blocks = [
             self._subject,
@@ -66,6 +69,7 @@ class Report(Document):
             _listed("Certificates:", [f"{c.name}: {c.claim}" for c in certificates]),
             equilibria,
             basins,
+            outcomes,
             _listed("One start in detail:", self.limit.summary().splitlines()),
             lyapunov,
             welfare,

@@ -7,12 +7,14 @@ from typing import TYPE_CHECKING
 from bendixson.dynamics.trajectory import Trajectory
 from bendixson.ensembles import wording
 from bendixson.ensembles.basins import Basins, basins
+from bendixson.ensembles.odds import Outcomes
 from bendixson.ensembles.slices import Grid
 from bendixson.limits.poincare import poincare
 from bendixson.model.kinds import Kind
 from bendixson.model.schedule import Schedule
 from bendixson.model.stores import Meetings, Tensor
 from bendixson.report import timing
+from bendixson.report.effort import is_quick
 from bendixson.report.page import Picture, Section, Table
 from bendixson.report.plots import graph, orbits, series, tissue
 from bendixson.report.plots.portrait import portrait
@@ -37,6 +39,7 @@ def sections(report: "Report") -> list[Section]:
         *(_certificates(report.prediction) if report.prediction else []),
         *([] if report.equilibria is None else [_equilibria(report.equilibria)]),
         *([_basins(report.basins)] if report.basins else []),
+        *([_outcomes(report.outcomes)] if report.outcomes else []),
         _welfare(report.welfare, list(_of_welfare(report, run))),
     ]
     skipped = [f"{name.capitalize()}: {reason}." for name, reason in report.skipped.items()]
@@ -127,7 +130,7 @@ def _of_basins(shares: Basins) -> Iterator[Picture]:
     game, rule = shares.game, shares.rule
     if len(shares.limits) == 1:
         return
-    if dimension(game) == 2 and shares.share(Kind.EQUILIBRIUM) == 1 and not rule.stochastic:
+    if dimension(game) == 2 and is_quick(shares):
         choosers = [name for name, actions in zip(game.names, game.shape) if actions > 1]
         axes = choosers if len(choosers) == 2 else [(choosers[0], 0), (choosers[0], 1)]
         grid = Grid(*axes, points=MAP_POINTS)
@@ -137,6 +140,21 @@ def _of_basins(shares: Basins) -> Iterator[Picture]:
     else:
         view = "shares" if len(shares.limits) <= NAMED else "kinds"
         yield Picture("The shares, with their 95% intervals.", partial(shares.plot, view=view))
+
+
+def _outcomes(odds: Outcomes) -> Section:
+    listed = list(zip(odds.names, odds.probabilities, odds.intervals))[:MOST_ROWS]
+    rows = [(name, f"{chance:.1%}", f"{low:.1%} to {high:.1%}") for name, chance, (low, high) in listed]
+    opening = (
+        f"In {len(odds.labels):,} games, each payoff was drawn from the normal distribution with its "
+        "standard error. A range holds the middle 95% of the games with that outcome."
+    )
+    return Section(
+        "Uncertain payoffs",
+        [opening, *_cut_short(len(odds.limits))],
+        Table(("Outcome", "Probability", "95% interval"), rows),
+        [Picture("The probabilities, with their 95% intervals.", odds.plot)] * (len(rows) > 1),
+    )
 
 
 def _welfare(welfare: Welfare | None, pictures: list[Picture]) -> Section:

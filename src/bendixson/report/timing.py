@@ -53,27 +53,25 @@ def orbit_to(limit: LimitSet, seed: int = 0) -> Trajectory:
         times = np.geomspace(unit / 2, end, samples) if logarithmic else np.linspace(0, end, samples)[1:]
         return simulate(game, rule, start=limit.start, times=times_for(rule, np.append(0, times)), seed=seed)
 
+    shortest = unit
     if isinstance(game, Schedule):
-        lap = game.durations[np.isfinite(game.durations)].sum()
-        if limit.period is not None and game.repeats:
-            return run(LAPS * max(limit.period, lap))
-        return run(max(2 * SHORT * unit, LAPS * lap if game.repeats else lap + WINDING * unit))
+        shortest = max(unit, (LAPS if game.repeats else 1.3) * game.durations[game.durations < np.inf].sum())
     if game.size > LARGE or rule.stochastic:
-        return run(SHORT * unit)
+        return run(max(SHORT * unit, shortest))
     if limit.period is not None:
-        return run(max(LAPS * limit.period, 2 * SHORT * unit))
+        return run(max(LAPS * limit.period, 2 * SHORT * unit, shortest))
     if limit.point is not None:
-        probe = run(SEARCHED * unit, logarithmic=True)
+        probe = run(max(limit.time or 0, SEARCHED * unit), logarithmic=True)
         away = probe.t[abs(probe.x - limit.point).max(axis=1) > ARRIVED]
         end = 1.3 * away[-1] if len(away) else SHORT * unit
-        return run(max(end, unit), logarithmic=end > WINDING * unit)
+        return run(max(end, shortest), logarithmic=end > WINDING * shortest)
     if limit.kind == Kind.HETEROCLINIC and limit.cycle is not None:
         probe = run(HETEROCLINIC * unit, logarithmic=True)
         leads = probe.x == np.repeat(by_player(np.maximum, probe.x, game.offsets), game.shape, axis=1)
         switches = probe.t[1:][np.diff(leads, axis=0).any(axis=1)]
         shown = LAPS * len(limit.cycle)
         return run(switches[shown], logarithmic=True) if len(switches) > shown else probe
-    return run(WINDING * unit)
+    return run(max(WINDING * unit, shortest))
 
 
 def prolonged(run: Trajectory) -> Trajectory:

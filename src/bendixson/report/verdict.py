@@ -4,14 +4,17 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from bendixson.ensembles import wording
 from bendixson.ensembles.basins import Basins
+from bendixson.ensembles.odds import Outcomes
 from bendixson.limits.limit_set import LimitSet
 from bendixson.model.errors import quoted
 from bendixson.model.kinds import Kind
 from bendixson.theory.equilibria.results import Equilibria
-from bendixson.theory.prediction import Certificate, Prediction
+from bendixson.theory.prediction import Prediction
 
 NAMED_LIMITS, LONGEST_NAME = 3, 100
 """With more limit sets than this, or with longer names, the verdict counts them by kind."""
+_PLAINEST = "iterated dominance", "potential", "recurrence"
+"""The certificates whose claims need the least explaining."""
 _NOUNS = {
     Kind.EQUILIBRIUM: "an equilibrium",
     Kind.PERIODIC: "a periodic orbit",
@@ -31,7 +34,7 @@ def proved(
     prediction: Prediction | None, equilibria: Equilibria | None, limit: LimitSet, given: bool
 ) -> Iterator[str]:
     if prediction is None:
-        yield "No theorem covers payoffs that change."
+        yield "No theorem here covers payoffs that change."
     else:
         yield from _of_theorems(prediction)
     if equilibria is not None and equilibria.isolated:
@@ -39,6 +42,8 @@ def proved(
         yield f"The game has exactly {f'{count:,} Nash equilibria' if count > 1 else 'one Nash equilibrium'}."
     if limit.proved and given:
         yield _of_one_start(limit, given)
+    if limit.game.errors is not None:
+        yield "These statements take the payoffs as exact."
 
 
 def _of_theorems(prediction: Prediction) -> Iterator[str]:
@@ -50,16 +55,18 @@ def _of_theorems(prediction: Prediction) -> Iterator[str]:
         yield f"From every interior start, learning ends in {possible[0]}."
     else:
         yield f"From an interior start, learning ends in {_either(possible)}; never in {_either(excluded)}."
-    yield from _reasons([c for c in prediction.certificates if not c.allows >= _NOUNS.keys()])
+    yield from _reasons(prediction)
     if bounds := [c.bound for c in prediction.certificates if c.bound is not None and c.players is None]:
         yield f"From an interior start, the long-run mean welfare is at least {max(bounds) + 0.0:.6g}."
 
 
-def _reasons(narrowing: list[Certificate]) -> Iterator[str]:
-    """The claim that excludes most, and any gap that no other theorem closes."""
+def _reasons(prediction: Prediction) -> Iterator[str]:
+    """One claim that excludes some kinds, and any gap that no other theorem closes."""
+    narrowing = [c for c in prediction.certificates if not c.allows >= _NOUNS.keys()]
     sound = [c for c in narrowing if not c.gap and c.players is None]
-    if sound:
-        best = min(sound, key=lambda c: (len(c.allows), c.after_dominance))
+    # A claim about each component alone may exclude a torus that several components make together.
+    if whole := [c for c in sound if c.allows >= prediction.possible]:
+        best = min(whole, key=lambda c: (c.name not in _PLAINEST, c.after_dominance, len(c.allows)))
         yield (
             f"This is about the game that dominance leaves. {best.claim}"
             if best.after_dominance
@@ -82,7 +89,19 @@ def observed(basins: Basins | None, limit: LimitSet, given: bool) -> Iterator[st
 def of_phases(phases: Mapping[str, Basins]) -> Iterator[str]:
     for name, basins in phases.items():
         sentence = next(_of_many_starts(basins))
-        yield f"If the phase {quoted(name)} lasted for ever: {sentence[0].lower()}{sentence[1:]}"
+        yield f"If {quoted(name)} lasted for ever: {sentence[0].lower()}{sentence[1:]}"
+
+
+def of_errors(odds: Outcomes | None, given: bool) -> Iterator[str]:
+    if odds is None:
+        return
+    named = list(zip(odds.names, odds.probabilities))
+    listed = [f"{name} with probability {chance:.1%}" for name, chance in named[:NAMED_LIMITS]]
+    listed += [f"{len(named) - NAMED_LIMITS:,} more"] * (len(named) > NAMED_LIMITS)
+    yield (
+        f"Allowing for the standard errors, in {len(odds.labels):,} sampled games the outcome from "
+        f"{'the given' if given else 'a random'} start is: {'; '.join(listed)}."
+    )
 
 
 def _either(nouns: Sequence[str], word: str = "or") -> str:

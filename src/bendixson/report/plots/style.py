@@ -52,13 +52,11 @@ def action_label(player: object, action: str, alone: bool = False) -> str:
     return plain_text(action) if alone else f"{plain_text(player)}: {plain_text(action)}"
 
 
-def key(names: Sequence[str]) -> list[tuple[str, str, list[int]]]:
+def key(names: Sequence[str], longest: int = LONGEST_LABEL) -> list[tuple[str, str, list[int]]]:
     """The label, colour and places in `names` of each entry of a legend of outcomes."""
     decided = [place for place, name in enumerate(names) if name != Kind.UNDECIDED]
     named, rest = decided[:NAMED], decided[NAMED:]
-    entries = [
-        (plain_text(names[place], LONGEST_LABEL), shade, [place]) for place, shade in zip(named, PALETTE)
-    ]
+    entries = [(plain_text(names[place], longest), shade, [place]) for place, shade in zip(named, PALETTE)]
     if rest:
         entries.append((f"{len(rest):,} more", GREY, rest))
     if Kind.UNDECIDED in names:

@@ -12,6 +12,7 @@ from bendixson.dynamics.stochastic.stationary import Stationary
 from bendixson.dynamics.trajectory import Trajectory
 from bendixson.ensembles.basins import Basins
 from bendixson.ensembles.diagrams import Sweep
+from bendixson.ensembles.odds import Outcomes
 from bendixson.limits.floquet import Floquet
 from bendixson.limits.limit_set import LimitSet
 from bendixson.limits.lyapunov import Spectrum
@@ -64,6 +65,7 @@ VIEWS: dict[type, dict[str, View]] = {
         "shares": basins.of_shares,
         "kinds": basins.of_kinds,
     },
+    Outcomes: {"probabilities": bars.of_outcomes},
     Report: {"main": lambda report, ax: main_picture(report).draw(ax)},
     Spectrum: {"history": chaos.of_spectrum},
     Section: {"crossings": chaos.of_section},
