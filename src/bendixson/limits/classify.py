@@ -21,8 +21,10 @@ from bendixson.theory.predict import possible_kinds
 NUDGE = 1e-10
 """The relative change of a start that must not lead to a distant limit."""
 _DISTANT = 1e-3
-SHARP = (Kind.EQUILIBRIUM, Kind.PERIODIC, Kind.HETEROCLINIC)
+SHARP = frozenset({Kind.EQUILIBRIUM, Kind.PERIODIC, Kind.HETEROCLINIC})
 """The kinds of limit that a nudged start must share."""
+_TINY, _SHARE_TOGETHER = 100, 0.003
+"""With so few actions, short runs cost less than setting them up. So a start begins with its nudges."""
 
 
 def classify(
@@ -64,14 +66,19 @@ def _with_neighbours(
 ) -> list[LimitSet]:
     """The limit of the start and then, unless it rests or wanders, those of starts that are nudged."""
 
-    def limits_of(starts: Floats) -> list[LimitSet]:
-        limits, index = label(game, rule, starts, budget=budget, possible=possible)
+    def limits_of(starts: Floats, share: float, kinds: frozenset[Kind]) -> list[LimitSet]:
+        limits, index = label(game, rule, starts, budget=share * budget, possible=kinds)
         return [limits[i] for i in index]
 
-    (limit,) = limits_of(x[None])
+    near, found = nudged(game, x[None])[:, 0], []
+    if game.size <= _TINY and not rule.ageing:
+        found = limits_of(np.vstack([x, near]), _SHARE_TOGETHER, possible & SHARP)
+    limit = found[0] if found and found[0].kind in SHARP else limits_of(x[None], 1.0, possible)[0]
     stays = limit.point is not None and np.array_equal(limit.point, x)
-    sharp = limit.kind in SHARP or possible == {Kind.EQUILIBRIUM}
-    return [limit, *(limits_of(nudged(game, x[None])[:, 0]) if sharp and not stays else ())]
+    if stays or not (limit.kind in SHARP or possible == {Kind.EQUILIBRIUM}):
+        return [limit]
+    known = found and all(other.kind in SHARP for other in found[1:])
+    return [limit, *(found[1:] if known else limits_of(near, 1.0, possible))]
 
 
 def nudged(game: Game, starts: Floats) -> Floats:

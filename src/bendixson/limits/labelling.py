@@ -191,11 +191,12 @@ def _reason(watch: Watch) -> str:
         return f"{opening}, too early to tell."
     # The last window may be cut short.
     before, now = watch.ranges[-3:-1, 0]
+    advice = " A larger budget may settle it." if watch.batch.fuel[0] <= 0 else ""
     if now > 1.5 * before:
         return f"{opening}. The orbit ranges ever wider, but along no repeating itinerary of pure profiles."
     if now < 0.8 * before:
-        return f"{opening}. The orbit's range is still shrinking ({now:.1g} in a window). A larger budget may settle it."
+        return f"{opening}. The orbit's range is still shrinking ({now:.1g} in a window).{advice}"
     return (
-        f"{opening}. The orbit keeps a range of {now:.2g} without closing, but shows neither the fast averages of "
-        "a torus nor a steady positive exponent. A larger budget may settle it."
+        f"{opening}. The orbit keeps a range of {now:.2g} without closing, but shows neither the fast "
+        f"averages of a torus nor a steady positive exponent.{advice}"
     )

@@ -1,7 +1,7 @@
 """What detectors see: orbits at the end of a window of time. Each window is twice as long as the last."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -106,7 +106,7 @@ class Watch:
 
     @property
     def resolved(self) -> Bools:
-        """Whether each orbit's steps were too long, in the last window, to be the chatter of a jumping field."""
+        """Whether each orbit's last steps were too long to be the chatter of a jumping field."""
         return (self.flow.equation.stepper is None) | (
             self.length > _CHATTER * fixed_step(self.flow) * self.steps
         )
@@ -130,7 +130,7 @@ class Watch:
 
     @cached_property
     def fading(self) -> Bools:
-        """The rows of scores that fall behind their leader for good, by no less in each window than the last."""
+        """Rows of scores that fall behind for good, by no less in each window than the last."""
         fading = np.zeros(self.batch.states.shape, dtype=bool)
         if self.in_scores and len(self.highs) >= 3:
             earlier, later = -np.diff(self.highs[-3:, :, self.score_rows], axis=0)

@@ -38,8 +38,9 @@ def unmoved(watch: Watch) -> Iterator[Finding]:
     yield from equilibria(watch, np.flatnonzero(still), watch.x[still], evidence)
     if not isinstance(watch.rule, FictitiousPlay):
         reason = (
-            "the strategies do not settle, and each round counts for less than the last, so they never repeat "
-            "exactly. Such a rule bounds the regret of the average play: see average_x and regret of simulate."
+            "the strategies do not settle, and each round counts for less than the last, so they never "
+            "repeat exactly. Such a rule bounds the regret of the average play: see average_x and regret of "
+            "simulate."
         )
         yield Finding(np.flatnonzero(~still), watch.limit(Kind.UNDECIDED, reason))
 
@@ -47,15 +48,15 @@ def unmoved(watch: Watch) -> Iterator[Finding]:
 def following(
     watch: Watch, limits_of: Callable[[Deterministic, Floats], list[LimitSet]]
 ) -> Iterator[Finding]:
-    """The limit of the flow from the present frequencies, if a few more rounds of any play cannot change it."""
+    """The limit of the flow from the present frequencies, if a few rounds of any play cannot change it."""
     rule, rounds = watch.rule, watch.batch.times.max()
     if not isinstance(rule, FictitiousPlay) or (rounds < _ROUNDS and watch.batch.fuel.min() > rounds):
         return
     opening = f"after {rounds:,.0f} rounds the frequencies"
     firm = _firm(watch, rule.continuous, rounds)
     reason = (
-        f"{opening} are where a few rounds of other play would soon lead far away. Whole rounds can lock onto "
-        "such a place for ever, as when two players who wish to meet keep swapping sides."
+        f"{opening} are where a few rounds of other play would soon lead far away. Whole rounds can lock "
+        "onto such a place for ever, as when two players who wish to meet keep swapping sides."
     )
     yield Finding(np.flatnonzero(~firm), watch.limit(Kind.UNDECIDED, reason))
     for orbit, limit in zip(

@@ -22,13 +22,13 @@ from bendixson.model.arrays import Floats
 from bendixson.model.kinds import Kind
 
 _CLEARANCE = 20.0
-"""At each switch, all other gaps must be this many times wider than what the switch's own blur may move them by."""
+"""At each switch, all other gaps must be this many times wider than its blur may move them by."""
 _VAST = 1e8
 """Gaps this many clearances wide have shown their pattern for so long that switches may coincide."""
 _CONVERGED = 1e-10
 _LEAST_GROWTH = 1 + 1e-6
 _WIDENING = 1.25
-"""Where laps grow only by overshooting, gaps grow like the root of the time: by this, at least, in a window."""
+"""Where laps grow only by overshooting, gaps grow like the root of the time: by this or more in a window."""
 _BRIEF = 1e-8
 """A stay this much shorter than the time before it is two switches that coincide."""
 _MOST_SWITCHES, _MOST_WORK = 2**16, 3 * 10**7
@@ -63,7 +63,7 @@ class Forecast(Struct):
     span: Pointer
     """The first orbit to forecast, and one past the last."""
     laps: Pointer
-    """For each orbit: the switches in a lap (0 for none, -1 for none ever), the logarithm of its growth, and its itinerary's tag."""
+    """For each orbit: the switches in a lap (0: none yet, -1: none ever), the log of its growth, and its tag."""
 
 
 @inline

@@ -14,7 +14,7 @@ from bendixson.model.kinds import Kind
 _CLOSED = 1e-9
 """The mismatch between returns that is allowed beside the integrator's error, relative to the range."""
 _CLEAR = 1e-4
-"""A return that is not closed must be this far off, relative to the range. Nearer, it may still be closing."""
+"""A return that is not closed must be this far off, relative to the range. Nearer, it may be closing."""
 _DRIFT, _MISFIT, _SLOWEST_POWER = 1e-3, 2e-3, 0.2
 """Returns may drift by this share of the range in a window, if they fit a falling power of t this well."""
 _LAPS, _LAPS_FOR_LAW = 3, 16

@@ -70,8 +70,8 @@ def settled(watch: Watch) -> Iterator[Finding]:
         yield Finding(orbits[saddle], watch.limit(Kind.UNDECIDED, reason))
     holds &= ~saddle
     evidence = (
-        f"in the window up to {watch.when} the orbit moved by {now[orbits].max():.1g} or less, apart from actions "
-        "that fade for good, and nothing within reach leads away from the point."
+        f"in the window up to {watch.when} the orbit moved by {now[orbits].max():.1g} or less, apart from "
+        "actions that fade for good, and nothing within reach leads away from the point."
     )
     yield from equilibria(watch, orbits[holds], points[holds], evidence)
 

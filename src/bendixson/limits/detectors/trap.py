@@ -125,8 +125,8 @@ def trapped(watch: Watch) -> Iterator[Finding]:
     points: Floats = np.zeros((len(groups), game.size))
     np.put_along_axis(points, leaders[[orbits[0] for _, orbits in groups]], 1.0, axis=1)
     evidence = (
-        f"by {watch.when} the orbit lies in a trapping box, where each player's likeliest action pays strictly "
-        "more than any other within reach. This proves the fate of the state that was reached."
+        f"by {watch.when} the orbit lies in a trapping box, where each player's likeliest action pays "
+        "strictly more than any other within reach. This proves the fate of the state that was reached."
     )
     for (_, orbits), point, welfare in zip(groups, points, game.player_payoffs(points).sum(axis=1).tolist()):
         fields = {"point": point, "welfare": (welfare, welfare), "proved": watch.rule.builtin}

@@ -26,7 +26,7 @@ _FEWEST_RETURNS = 50
 _AGREEMENT, _AGREEMENT_WITH_WALLS = 1e-8, 1e-6
 """How closely two windows' averages agree on a torus, relative to the spread. Kinks slow the convergence."""
 _THIN = 1e-2
-"""A torus this thin, relative to its range, may be a spiral onto a periodic orbit, and must agree far better."""
+"""A torus this thin, relative to its range, may be a spiral onto a cycle, and must agree far better."""
 _BLOCKS = 32
 _FOLDS, _PRECISION = 100.0, 0.1
 """Chaos needs this many e-foldings, and an exponent whose standard error is within this share of it."""
@@ -96,11 +96,13 @@ def _balanced(watch: Watch, averages: _Averages, slack: float) -> Bools:
 
 
 def _winds(returns: Floats) -> bool:
-    """Whether returns come back towards the first. If the nearest ones only drift off, it may be a spiral."""
+    """False if the nearest returns drift off the first ever more slowly, as those of a spiral do."""
     if len(returns) < _FEWEST_RETURNS:
         return False
     series = returns[:: np.argmax(returns[1:] < _THIN) + 1]
-    return bool((series < 0.5 * np.maximum.accumulate(series)).any() or series.max() > 10 * _THIN)
+    comes_back = (series < 0.5 * np.maximum.accumulate(series)).any()
+    half = (len(series) - 1) // 2
+    return bool(comes_back or series.max() > _THIN or series[2 * half] > 1.9 * series[half])
 
 
 def torus(watch: Watch) -> Iterator[Finding]:
@@ -126,8 +128,8 @@ def torus(watch: Watch) -> Iterator[Finding]:
             # An orbit that closes, or that drifts by no more than its averages do, is not shown to wind.
             if disagreement <= needed * (1e-2 if thin else 1) and miss > max(1e-7, 100 * disagreement):
                 evidence = (
-                    f"{len(returns)} returns to a section up to {watch.when} never close (the nearest misses by "
-                    f"{miss:.1g}), yet weighted averages over two windows agree to {disagreement:.1g}."
+                    f"{len(returns)} returns to a section up to {watch.when} never close (the nearest misses "
+                    f"by {miss:.1g}), yet weighted averages over two windows agree to {disagreement:.1g}."
                 )
                 limit = some.limit(Kind.TORUS, evidence, lyapunov=0.0, **_fields(some, averages, i))
                 yield Finding(orbits[[i]], limit)
@@ -167,8 +169,9 @@ def chaos(watch: Watch) -> Iterator[Finding]:
             chaotic & (averages.disagreement > _AGREEMENT_WITH_WALLS) & _balanced(some, averages, 1e-2)
         ):
             evidence = (
-                f"the largest Lyapunov exponent is {exponents[i]:.3g} ± {errors[i]:.1g} over {block * _BLOCKS:.3g} "
-                f"units of time after {watch.when}, and holds in each of four parts of that. The welfare is an estimate."
+                f"the largest Lyapunov exponent is {exponents[i]:.3g} ± {errors[i]:.1g} over "
+                f"{block * _BLOCKS:.3g} units of time after {watch.when}, and holds in each of four parts of "
+                "that. The welfare is an estimate."
             )
             limit = some.limit(
                 Kind.CHAOTIC, evidence, lyapunov=float(exponents[i]), **_fields(some, averages, i)

@@ -1,0 +1,163 @@
+"""What a long run must show for each label. The checks see profiles alone, and use none of the detectors.
+
+Each returns None if the run bears the label out, or else what it saw instead.
+"""
+
+import numpy as np
+
+from bendixson.dynamics.recording import record_profiles
+from bendixson.dynamics.running import Batch
+
+LONGER = 100
+TOLERANCE = 1e-14
+"""A hundredth of that of `classify`."""
+MOST_STEPS = 1_000_000
+NEAR = 1e-4
+"""The error allowed in a limit point."""
+END_OF_PRECISION = 1e13
+"""Units of time after which the rounding of tied payoffs moves an orbit."""
+
+
+class CutShortError(Exception):
+    """The run cannot go far enough to tell."""
+
+
+class Run:
+    """One orbit of the engine, at a tight tolerance, that can be continued."""
+
+    def __init__(self, game, rule, start):
+        self.rule, self.flow = rule, rule.flow(game, TOLERANCE)
+        self.batch = Batch.of(self.flow, rule.states(game, start[None]), MOST_STEPS)
+        self.unit = 1 / self.flow.speed
+
+    @property
+    def now(self):
+        return self.batch.times[0]
+
+    def at(self, times):
+        """The profiles at these times from now."""
+        times = self.now + np.atleast_1d(times)
+        x = record_profiles(self.flow, self.batch, times.round() if self.rule.discrete else times)[0]
+        if np.isnan(x).any():
+            raise CutShortError
+        return x
+
+    def reach(self, time):
+        """Go to this time, or as far as the steps last, and allow some more for the check."""
+        record_profiles(self.flow, self.batch, np.array([np.ceil(time) if self.rule.discrete else time]))
+        self.batch.fuel[:] = MOST_STEPS / 2
+
+    def twin(self):
+        """A copy, a billionth away."""
+        twin, noise = object.__new__(Run), np.random.default_rng(1).normal(size=self.flow.rows)
+        vars(twin).update(vars(self), batch=self.batch.take([0]))
+        twin.batch.states[:] += 1e-9 * noise * (twin.batch.states != 0)
+        return twin
+
+
+def equilibrium(limit, run):
+    """Some orbits converge like 1 / log t, so the run goes on while the distance falls."""
+    before = np.inf
+    while True:
+        x = run.at(run.now * np.linspace(0, 0.05, 8))
+        distance = abs(x - (x[-1] if limit.point is None else limit.point)).max()
+        if distance < NEAR:
+            return None
+        if distance > before:
+            return f"at t = {run.now:.3g} it is {distance:.2g} from the point, and no nearer than before"
+        if run.now > END_OF_PRECISION * run.unit:
+            raise CutShortError
+        before = distance
+        run.at(9 * run.now)
+
+
+def periodic(limit, run):
+    if run.rule.ageing:  # Its period is one of the logarithm of the round.
+        raise CutShortError
+    laps = run.at(limit.period * np.arange(721) / 360)
+    amplitude, gap = np.ptp(laps, axis=0).max() / 2, abs(laps[360:] - laps[:361]).max()
+    if gap > 1e-3 * amplitude or abs(amplitude - limit.amplitude) > 0.05 * amplitude:
+        return f"two laps differ by {gap:.2g}, and have the amplitude {amplitude:.3g}"
+    for parts in (2, 3, 5):
+        if abs(laps[360 // parts :][:360] - laps[:360]).max() < 1e-6 * amplitude:
+            return f"it closes after 1/{parts} of the period"
+    welfare = limit.game.player_payoffs(laps[:360]).sum(axis=1)
+    if abs(welfare.mean() - limit.welfare[0]) > 1e-3 + 0.02 * np.ptp(welfare):
+        return f"the mean welfare is {welfare.mean():.6g}"
+    return None
+
+
+def heteroclinic(limit, run):
+    """The orbit must keep passing the vertices, in their order, and spend most of its time at them."""
+    game, seen = limit.game, []
+    for _ in range(8):
+        x = run.at(run.now * (np.geomspace(1, 10, 2000) - 1))
+        pure = x[(abs(x - x.round()).max(axis=1) < 0.2)].round()
+        if len(pure) < len(x) / 2:
+            return f"at t = {run.now:.3g} it is mostly far from the vertices"
+        seen += pure[np.append(True, np.diff(pure, axis=0).any(axis=1))].tolist()
+        seen = [vertex for vertex, after in zip(seen, [*seen[1:], None]) if vertex != after]
+        if len(seen) > 2 * len(limit.cycle):
+            break
+    cycle = limit.cycle.tolist()
+    if strangers := [vertex for vertex in seen if vertex not in cycle]:
+        return (
+            f"it passes {[int(part.argmax()) for part in game.split(strangers[0])]}, which is off the cycle"
+        )
+    if len(seen) < 2:
+        return f"it stays at one vertex up to t = {run.now:.3g}"
+    endless = iter(cycle * (2 + len(seen) // max(len(cycle) // 2, 2)))
+    return None if all(vertex in endless for vertex in seen) else "it passes the vertices in another order"
+
+
+def _wandering(limit, run):
+    """How far a twin strays, relative to the amplitude; or a complaint if the orbit has stopped wandering."""
+    twin, times = run.twin(), np.linspace(0, min(limit.time, 60 / (limit.lyapunov or 1e-300)), 2000)
+    x = run.at(times)
+    amplitude = np.ptp(x, axis=0).max() / 2
+    if not 0.7 < amplitude / limit.amplitude < 1.4:
+        return None, f"at t = {run.now:.3g} the amplitude is {amplitude:.3g}"
+    return abs(twin.at(times) - x).max() / amplitude, None
+
+
+def torus(limit, run):
+    apart, complaint = _wandering(limit, run)
+    return complaint or (None if 1e-12 < apart < 1e-2 else f"a twin strays by {apart:.2g}")
+
+
+def chaotic(limit, run):
+    apart, complaint = _wandering(limit, run)
+    return complaint or (None if apart > 1e-2 else f"at t = {run.now:.3g} a twin strays by {apart:.2g} only")
+
+
+VERDICTS = "confirmed", "short", "open"
+"""Borne out; borne out by a run less than `LONGER` times as long; neither borne out nor contradicted."""
+CHECKS = {check.__name__: check for check in (equilibrium, periodic, heteroclinic, torus, chaotic)}
+
+
+def verdict(limit, run):
+    """One of `VERDICTS`, or else a complaint."""
+    horizon = LONGER * max(limit.time or 0.0, 32 * run.unit)
+    try:
+        run.reach(horizon)
+        whole = run.now >= horizon
+        return CHECKS[limit.kind](limit, run) or ("confirmed" if whole else "short")
+    except CutShortError:
+        return "open"
+
+
+def difference(limit, other, order, unit):
+    """How the limit of a rewritten game, whose time runs `unit` times as fast, differs from the first."""
+    if limit.kind != other.kind:
+        return f"it becomes {other.kind}"
+    if (
+        limit.point is not None
+        and other.point is not None
+        and abs(limit.point[order] - other.point).max() > NEAR
+    ):
+        return "the point moves"
+    if limit.period is not None and abs(other.period * unit / limit.period - 1) > 1e-5:
+        return f"the period becomes {other.period * unit:.8g}"
+    if limit.cycle is not None and sorted(limit.cycle[:, order].tolist()) != sorted(other.cycle.tolist()):
+        return "the vertices change"
+    return None
