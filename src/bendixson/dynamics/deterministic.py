@@ -40,6 +40,11 @@ class Deterministic(Rule):
         return True
 
     @property
+    def explores(self) -> bool:
+        """Whether the rule keeps worse actions in play, however rare they become."""
+        return False
+
+    @property
     def blur(self) -> float:
         """Under a scored rule, the gap in scores over which the lead passes from one action to another."""
         return 1.0

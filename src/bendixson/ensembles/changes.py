@@ -3,7 +3,7 @@
 import numbers
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from typing import Any, NamedTuple
 
 from bendixson.ensembles.basins import Basins
@@ -15,6 +15,8 @@ from bendixson.model.results import Result
 
 _MOST_STAGES = 16
 """How many changes and long drifts are told apart between two neighbouring values."""
+_FEW = 8
+"""Replicates. Where this many reach a limit at one value, all miss it by chance once in 3,000 times."""
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -49,13 +51,22 @@ class View(NamedTuple):
     names: list[str]
     clear: bool
     """Whether no start was undecided. If one was, a limit that is not seen may still exist."""
+    faint: frozenset[LimitSet] = frozenset()
+    """Limits that so few replicates reach that they come and go by chance."""
 
     @staticmethod
     def of(value: Any, basins: Basins) -> "View":
+        few = min(_FEW, len(basins.labels) / 2) if basins.rule.stochastic else 0
+        faint = frozenset(limit for limit, count in zip(basins.limits, basins.counts) if count < few)
         decided = sum(limit.kind != Kind.UNDECIDED for limit in basins.limits)
-        return View(
-            value, list(basins.limits[:decided]), basins.names[:decided], decided == len(basins.limits)
-        )
+        clear = decided == len(basins.limits) or basins.limits[-1] in faint
+        return View(value, list(basins.limits[:decided]), basins.names[:decided], clear, faint)
+
+    def after(self, earlier: "View") -> "View":
+        """Without the faint limits that are new. One that is known stays until no replicate reaches it."""
+        new = earlier.difference(self)[1] if self.faint else []
+        kept = [i for i, limit in enumerate(self.limits) if limit not in self.faint or i not in new]
+        return self._replace(limits=[self.limits[i] for i in kept], names=[self.names[i] for i in kept])
 
     def difference(self, later: "View") -> tuple[list[int], list[int]]:
         """The places of the limits that are lost and gained. Across shapes, only kinds can be compared."""
@@ -100,7 +111,8 @@ class Line(NamedTuple):
 
     def steps(self, views: Sequence[View]) -> list[Edge]:
         """The neighbouring values between which to search. Those in a fog are passed over."""
-        shown = [view for view in views if view.limits]
+        followed = accumulate(views, lambda last, view: view.after(last), initial=View(None, [], [], True))
+        shown = [view for view in followed if view.limits]
         inner = [view for near, view, far in zip(shown, shown[1:], shown[2:]) if not view.is_fog(near, far)]
         return list(pairwise([*shown[:1], *inner, *shown[1:][-1:]]))
 
@@ -113,7 +125,7 @@ class Line(NamedTuple):
             near, far = self._narrowed(here, end, width)
             if not near.matches(far):
                 yield near, far
-            here = far
+            here, end = far, end.after(far)
         if not here.matches(end):
             yield here, end
 
@@ -130,7 +142,8 @@ class Line(NamedTuple):
             gap = max(gaps, key=lambda ends: abs(ends[1] - ends[0]))
             if (middle := self._middle(*gap, max(width, abs(fog[-1] - fog[0]) if fog else 0))) is None:
                 break
-            view, beyond = View.of(middle, self.probe({self.parameter: middle, **self.fixed})), gap != gaps[0]
+            view = View.of(middle, self.probe({self.parameter: middle, **self.fixed})).after(near)
+            beyond = gap != gaps[0]
             if view.is_fog(near, far):
                 fog = [*fog, middle] if beyond else [middle, *fog]
             elif near.matches(view):

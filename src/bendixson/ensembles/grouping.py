@@ -7,6 +7,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from bendixson.dynamics.deterministic import Deterministic
+from bendixson.dynamics.rule import Rule
 from bendixson.limits.fluctuations import NEAR
 from bendixson.limits.limit_set import LimitSet
 from bendixson.limits.replicates import SAME_PERIOD
@@ -15,6 +17,8 @@ from bendixson.model.kinds import Kind
 
 PLAYED = 1e-9
 """A smaller probability counts as 0 in a limit's support."""
+_LINGERING = 1e-5
+"""The same, under a rule that may creep towards a face without any sign that it will get there."""
 SAME_POINT = 1e-4
 """How closely the points of equal equilibria agree, or the means and log periods of equal periodic orbits."""
 SAME_MEAN = 0.1
@@ -34,14 +38,23 @@ def signature(limit: LimitSet) -> Hashable:
     if limit.cycle is not None:
         return limit.kind, np.packbits(limit.cycle > 0).tobytes()
     x = centre(limit)
-    return limit.kind, b"" if x is None or limit.rule.stochastic else (x > PLAYED).tobytes()
+    return limit.kind, b"" if x is None or (least := least_played(limit.rule)) is None else (
+        x > least
+    ).tobytes()
+
+
+def least_played(rule: Rule) -> float | None:
+    """The probability above which an action counts as played. None if the rule never quite drops one."""
+    if not isinstance(rule, Deterministic) or rule.explores:
+        return None
+    return PLAYED if rule.scored or rule.monotone else _LINGERING
 
 
 def is_unique(limit: LimitSet) -> bool:
     """Whether the signature says all there is to say."""
     if limit.point is None:
         return limit.mean is None
-    return not limit.rule.stochastic and np.count_nonzero(limit.point) == limit.game.count
+    return least_played(limit.rule) is not None and np.count_nonzero(limit.point) == limit.game.count
 
 
 def coordinates(limit: LimitSet) -> Floats:

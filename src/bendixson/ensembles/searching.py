@@ -24,6 +24,8 @@ TRACKED = 16
 _FREE_PROBES = 8
 _BESIDE = 1e-5
 """How far a probe lies from its limit, as a share of the way back to the limit's start."""
+_NOISY_BISECTIONS = 3
+"""More would only follow the chance of the replicates."""
 _ON_AN_EXECUTOR = 32
 """How many changes are sought at a time."""
 
@@ -69,8 +71,9 @@ def search(
     """The changes along each line of the grid of values.
 
     Games of different shapes share no probes, so their own basins are compared, without bisection.
+    Under a stochastic rule a few probes would tell nothing, so all the starts serve.
     """
-    probes, turn = _probes(found, branches), threading.Lock()
+    probes, turn = found[0].sampling, threading.Lock()
 
     def probe(point: dict[str, Any]) -> Basins:
         with turn:  # The user's function need not be safe on threads.
@@ -78,13 +81,18 @@ def search(
         alone = settings._replace(threads=1, progress=None, checkpoint=settings.checkpoint.aside(ensemble))
         return Basins.of(ensemble, *tallies([ensemble], alone, ""))
 
-    if probes is not None:
+    if len({basins.game.shape for basins in found}) > 1:
+        bisections = 0
+    elif any(basins.rule.stochastic for basins in found):
+        bisections = min(bisections, _NOISY_BISECTIONS)
+    else:
+        probes = _probes(found, branches)
         again = [Ensemble(each.game, each.rule, probes, each.seed) for each in found]
         aside = settings._replace(
             progress=settings.progress is True, checkpoint=settings.checkpoint.aside(again)
         )
         found = [Basins.of(*pair) for pair in zip(again, tallies(again, aside, "Probing"))]
-    lines = list(_lines(plan, found, probe, 0 if probes is None else bisections))
+    lines = list(_lines(plan, found, probe, bisections))
     steps = [(line, step) for line, views in lines for step in line.steps(views)]
     with reporting(settings.progress is True, len(steps), "Locating changes") as advance:
 
@@ -117,10 +125,8 @@ def _lines(
             yield Line(name, fixed, probe, only_whole, depth), views
 
 
-def _probes(found: list[Basins], branches: list[Ints]) -> Probes | None:
+def _probes(found: list[Basins], branches: list[Ints]) -> Probes:
     """Starts that reach each branch for as long as it attracts, however small its basin has become."""
-    if len({basins.game.shape for basins in found}) > 1:
-        return None
     ends: dict[int, list[LimitSet]] = {}
     peaks: dict[int, float] = {}
     for basins, numbers_here in zip(found, branches):
@@ -141,4 +147,4 @@ def _beside(limit: LimitSet) -> Floats:
         if limit.kind == Kind.PERIODIC and limit.sample is not None
         else limit.point
     )
-    return limit.start if on is None or limit.rule.stochastic else on + _BESIDE * (limit.start - on)
+    return limit.start if on is None else on + _BESIDE * (limit.start - on)

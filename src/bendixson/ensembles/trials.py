@@ -12,7 +12,7 @@ from bendixson.dynamics.deterministic import Deterministic
 from bendixson.dynamics.rule import Rule
 from bendixson.ensembles import sinks
 from bendixson.ensembles.chunks import Chunk, limits_of
-from bendixson.ensembles.grouping import FIGURES, centre, signature
+from bendixson.ensembles.grouping import FIGURES, centre, least_played, signature
 from bendixson.ensembles.variants import Variants
 from bendixson.limits.fluctuations import NEAR
 from bendixson.limits.limit_set import LimitSet
@@ -21,7 +21,6 @@ from bendixson.model.arrays import Bools, Floats, Ints, by_action, by_player
 from bendixson.model.game import Game
 from bendixson.model.kinds import Kind
 
-_PLAYED = 1e-6
 _MOST_CORNERS = 64
 """The pure profiles up to which each is tested for being a strict equilibrium."""
 _AT_REST = (
@@ -59,19 +58,18 @@ class Seen(NamedTuple):
 
 
 def _pattern(game: Game, rule: Rule, x: Floats) -> Bools:
-    """The actions that are played and, under a rule that may keep them all in play, the likeliest ones."""
-    played = x > (NEAR if rule.stochastic else _PLAYED)
-    if isinstance(rule, Deterministic) and (rule.scored or rule.monotone):
-        return played
-    return np.concatenate([played, x == by_action(by_player(np.maximum, x, game.offsets), game.offsets)], -1)
+    """The actions that are played or, under a rule that never quite drops one, the likeliest ones."""
+    if (least := least_played(rule)) is not None:
+        return x > least
+    likeliest = x == by_action(by_player(np.maximum, x, game.offsets), game.offsets)
+    return np.concatenate([likeliest, x > NEAR], axis=-1) if rule.stochastic else likeliest
 
 
 def outcome(limit: LimitSet) -> Hashable:
     """What limits in different games must share to count as the same."""
-    if limit.cycle is not None or (x := centre(limit)) is None:
+    if limit.point is None:
         return signature(limit)
-    pattern = _pattern(limit.game, limit.rule, x)
-    return limit.kind, pattern[: None if limit.kind == Kind.EQUILIBRIUM else limit.game.size].tobytes()
+    return limit.kind, _pattern(limit.game, limit.rule, limit.point).tobytes()
 
 
 class Examples:

@@ -55,5 +55,9 @@ class FictitiousPlay(Deterministic):
     def monotone(self) -> bool:  # type: ignore[override]
         return self.temperature is None
 
+    @property
+    def explores(self) -> bool:
+        return self.temperature is not None
+
     def equation(self, game: Game) -> Equation:
         return Equation(_count_response, np.array([[self.temperature or 0.0]]), _frequencies)

@@ -89,6 +89,10 @@ class ReplicatorMutator(Deterministic):
         if self.at_birth and self._most_leaving() > 1 + 1e-12:
             raise InputError("With at_birth, an offspring's chances to mutate must add up to 1 at most.")
 
+    @property
+    def explores(self) -> bool:
+        return self._most_leaving() > 0
+
     def equation(self, game: Game) -> Equation:
         rates = self._rates()
         head = np.array([self.at_birth, rates.ndim > 0, 0.0 if rates.ndim else rates])

@@ -51,6 +51,10 @@ class Logit(Deterministic):
     def __post_init__(self) -> None:
         positive(self.temperature, "temperature")
 
+    @property
+    def explores(self) -> bool:
+        return True
+
     def equation(self, game: Game) -> Equation:
         return Equation(_towards_logit_response, np.array([[self.temperature]]), settle=onto_simplex)
 

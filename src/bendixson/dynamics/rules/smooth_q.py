@@ -40,6 +40,10 @@ class SmoothQ(Deterministic):
     def __post_init__(self) -> None:
         not_negative(self.temperature, "temperature")
 
+    @property
+    def explores(self) -> bool:
+        return self.temperature > 0
+
     def equation(self, game: Game) -> Equation:
         parts = softmax, gaps_to_leader, _limit_step
         return Equation(_learn_and_forget, np.array([[self.temperature]]), *parts, logarithmic=True)
