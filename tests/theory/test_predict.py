@@ -197,3 +197,22 @@ def test_the_command_prints_the_prediction():
     ]
     printed = subprocess.run(command, capture_output=True, check=True, text=True).stdout
     assert json.loads(printed)["possible"] == ["periodic"]
+
+
+@pytest.mark.parametrize(
+    "own",
+    [
+        lambda: bx.FoReL(bx.Separable(lambda x: np.log(x))),
+        lambda: bx.FoReL([bx.Entropy(), bx.Separable(lambda x: np.log(x))]),
+        lambda: bx.CustomRule(lambda x, v: x * (v - x @ v)),
+    ],
+    ids=["regularizer", "one regularizer of two", "rule"],
+)
+def test_a_users_own_code_gets_no_certificate_even_if_it_is_the_replicator(own):
+    rule = own()
+    for game in (bx.games.prisoners_dilemma(), bx.games.matching_pennies()):
+        assert bx.predict(game, bx.Replicator()).certificates
+        prediction = bx.predict(game, rule)
+        assert not prediction.certificates and len(prediction.possible) == 5
+    limit = bx.classify(bx.games.prisoners_dilemma(), rule)
+    assert (limit.kind, limit.proved) == ("equilibrium", False)

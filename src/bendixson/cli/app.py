@@ -63,7 +63,8 @@ def _input(
 
 
 def _register(app: typer.Typer, name: str) -> None:
-    function = getattr(importlib.import_module(f"bendixson.cli.commands.{name}"), name)
+    module = name.replace("-", "_")
+    function = getattr(importlib.import_module(f"bendixson.cli.commands.{module}"), module)
     own = dict(inspect.signature(function).parameters)
     subject = next((key for key in ("game", "source") if own.pop(key, None)), None)
     wants_typed = own.pop("typed", None)

@@ -22,7 +22,17 @@ def parse_rule(text: str, changes: Mapping[str, Any] = {}) -> Rule:
 
     `changes` sets parameters of the rule and of its parts, whatever the text says of them.
     """
-    rule = _value(_tree(text), changes)
+    return _rule(_tree(text), changes)
+
+
+def parse_rules(text: str) -> list[Rule]:
+    """One rule, or several with commas between them."""
+    tree = _tree(text)
+    return [_rule(node, {}) for node in (tree.elts if isinstance(tree, ast.Tuple) else [tree])]
+
+
+def _rule(node: ast.expr, changes: Mapping[str, Any]) -> Rule:
+    rule = _value(node, changes)
     return rule if isinstance(rule, Rule) else _made("FoReL", [rule], {}, changes)
 
 

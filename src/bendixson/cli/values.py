@@ -19,6 +19,7 @@ def interpreted(values: dict[str, Any], game: Game | None) -> dict[str, Any]:
     """A command's arguments, with the text of the shared options replaced by what it means."""
     meanings: dict[str, Callable[[str], Any]] = {
         "rule": _rule,
+        "model": _rule,
         "start": lambda text: _start(text, game),
         "starts": _starts,
         "times": flat,

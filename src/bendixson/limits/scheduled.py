@@ -157,7 +157,11 @@ class _Search:
                         opening = f"from t = {since:.6g} the schedule stays in {self.schedule.title(index)}"
                         opening += ", clear of its threshold" * phase.ends
                         evidence = f"{opening}. There, with time counted anew, {limit.evidence}"
-                        told[key] = replace(limit, evidence=evidence, proved=limit.proved and not phase.ends)
+                        proved, time = (
+                            limit.proved and not phase.ends,
+                            self.batch.times[i] + (limit.time or 0),
+                        )
+                        told[key] = replace(limit, evidence=evidence, proved=proved, time=float(time))
                     yield i, told[key]
 
     def _undecided(self, orbit: int) -> LimitSet:
@@ -174,4 +178,4 @@ class _Search:
                 f"up to t = {now:.3g} the laps of the schedule neither repeat, nor show a torus or chaos. "
                 "The orbit may be nearing the boundary ever more slowly, or need a larger budget."
             )
-        return LimitSet(self.schedule, self.rule, Kind.UNDECIDED, reason)
+        return LimitSet(self.schedule, self.rule, Kind.UNDECIDED, reason, time=float(now))

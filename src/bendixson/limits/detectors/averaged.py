@@ -58,4 +58,4 @@ def cycling(laps: Laps, limits_in: Callable[[Game, Floats], list[LimitSet]]) -> 
                 f"by t = {laps.times[orbit, -1]:.3g} the gaps in scores dwarf what a lap of the schedule adds"
             )
             evidence = f"{opening}, so the mean of its phases decides. There, {limit.evidence}"
-            yield orbit, replace(limit, evidence=evidence, proved=False)
+            yield orbit, replace(limit, evidence=evidence, proved=False, time=float(laps.times[orbit, -1]))

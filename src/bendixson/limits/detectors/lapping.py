@@ -30,6 +30,8 @@ _AGREEMENT, _THIN = 1e-8, 1e-2
 """Relative to the range: how two halves' averages agree on a torus, and returns that may yet close."""
 _BLOCKS, _FOLDS, _PRECISION = 32, 100.0, 0.1
 """Chaos needs this many e-foldings, and an exponent whose standard error is within this share of it."""
+_SHIFT = 0.25
+"""The most, relative to its range, that a row's extremes move between two halves if it does not drift."""
 _SAMPLES, _MOST_NUMBERS = 256, 2**22
 
 Found = Iterator[tuple[int, LimitSet]]
@@ -121,6 +123,7 @@ class Laps:
         opening = f"over {self.times.shape[1] - 1} laps of the schedule up to t = {self.times[orbit, -1]:.3g}"
         fading = int(self.fading[orbit].sum())
         closing = f", while {fading} action{'s fade' if fading > 1 else ' fades'} for good" * (fading > 0)
+        fields["time"] = float(self.times[orbit, -1])
         return orbit, LimitSet(self.flow.game, self.rule, kind, f"{opening}, {evidence}{closing}.", **fields)
 
 
@@ -178,9 +181,10 @@ def winding(laps: Laps) -> Found:
 def parting(laps: Laps) -> Found:
     """Only on a timed schedule, since tangents know nothing of thresholds."""
     flow, lengths = laps.flow, np.ptp(laps.times, axis=1)
-    earlier, later = (np.ptp(half, axis=1) for half in np.array_split(laps.states, 2, axis=1))
-    earlier, later = (np.where(laps.fading, 0.0, ranges).max(axis=1) for ranges in (earlier, later))
-    steady = (later < 1.5 * earlier) & (earlier < 1.5 * later) & (later > _CLEAR)
+    earlier, later = np.array_split(np.where(laps.fading[:, None], 0.0, laps.states), 2, axis=1)
+    ranges = np.maximum(np.ptp(earlier, axis=1), np.ptp(later, axis=1))
+    shifts = np.maximum(*(abs(end(earlier, axis=1) - end(later, axis=1)) for end in (np.min, np.max)))
+    steady = (shifts <= _SHIFT * ranges + laps.errors[:, None]).all(axis=1) & (ranges.max(axis=1) > _CLEAR)
     orbits = np.array(
         [i for i in np.flatnonzero(steady).tolist() if _disagreement(laps, i) > 100 * _AGREEMENT]
     )

@@ -19,7 +19,19 @@ from bendixson.limits.lyapunov import Spectrum
 from bendixson.limits.poincare import Section
 from bendixson.model.errors import InputError, quoted, suggestion
 from bendixson.model.results import Result
-from bendixson.report.plots import bars, basins, chaos, orbits, populations, portrait, series, sweeps, tissue
+from bendixson.report.compare import Comparison
+from bendixson.report.plots import (
+    bars,
+    basins,
+    chaos,
+    comparison,
+    orbits,
+    populations,
+    portrait,
+    series,
+    sweeps,
+    tissue,
+)
 from bendixson.report.plots.style import axes_or_new
 from bendixson.report.report import Report
 from bendixson.report.sections import main_picture
@@ -67,6 +79,11 @@ VIEWS: dict[type, dict[str, View]] = {
     },
     Outcomes: {"probabilities": bars.of_outcomes},
     Report: {"main": lambda report, ax: main_picture(report).draw(ax)},
+    Comparison: {
+        "table": comparison.of_table,
+        "welfare": comparison.of_welfare,
+        "regret": comparison.of_regret,
+    },
     Spectrum: {"history": chaos.of_spectrum},
     Section: {"crossings": chaos.of_section},
     SideBySide: {"series": series.of_comparison, "distance": series.of_distance},
