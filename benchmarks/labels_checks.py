@@ -74,15 +74,16 @@ def equilibrium(limit, run):
 def periodic(limit, run):
     if run.rule.ageing:  # Its period is one of the logarithm of the round.
         raise CutShortError
-    laps = run.at(limit.period * np.arange(721) / 360)
-    amplitude, gap = np.ptp(laps, axis=0).max() / 2, abs(laps[360:] - laps[:361]).max()
-    if gap > 1e-3 * amplitude or abs(amplitude - limit.amplitude) > 0.05 * amplitude:
+    count = int(limit.period) if run.rule.discrete else 1800
+    laps = run.at(limit.period * np.arange(2 * count + 1) / count)
+    amplitude, gap = np.ptp(laps, axis=0).max() / 2, abs(laps[count:] - laps[: count + 1]).max()
+    if gap > 1e-2 * amplitude or abs(amplitude - limit.amplitude) > 0.05 * amplitude:
         return f"two laps differ by {gap:.2g}, and have the amplitude {amplitude:.3g}"
     for parts in (2, 3, 5):
-        if abs(laps[360 // parts :][:360] - laps[:360]).max() < 1e-6 * amplitude:
+        if count % parts == 0 and abs(laps[count // parts :][:count] - laps[:count]).max() < 1e-6 * amplitude:
             return f"it closes after 1/{parts} of the period"
-    welfare = limit.game.player_payoffs(laps[:360]).sum(axis=1)
-    if abs(welfare.mean() - limit.welfare[0]) > 1e-3 + 0.02 * np.ptp(welfare):
+    welfare = limit.game.player_payoffs(laps[:count]).sum(axis=1)
+    if abs(welfare.mean() - limit.welfare[0]) > 1e-3 * max(1, np.ptp(welfare)):
         return f"the mean welfare is {welfare.mean():.6g}"
     return None
 

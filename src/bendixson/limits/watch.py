@@ -140,6 +140,12 @@ class Watch:
         return fading if self.rule.scored else fading & (self.batch.states < -_UNSEEN)
 
     @cached_property
+    def falling(self) -> Bools:
+        """Actions whose scores fall at least like log t, in every window that is remembered."""
+        drops = -np.diff(self.highs[..., self.score_rows], axis=0)
+        return (drops[0] > 0) & (drops[1:] >= 0.98 * drops[:-1]).all(axis=0)
+
+    @cached_property
     def ranges(self) -> Floats:
         """The widest range among the rows that are not fading: shape (windows, orbits)."""
         return np.where(self.fading, 0.0, self.highs - self.lows).max(axis=2)

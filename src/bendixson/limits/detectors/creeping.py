@@ -56,7 +56,7 @@ def creeping(watch: Watch) -> Iterator[Finding]:
 
 
 def attracted(watch: Watch) -> Iterator[Finding]:
-    """Scores that close in on a point that attracts on its face, and at which the fading actions pay less."""
+    """Scores that close in on a point that attracts on its face, and that no fading action would leave."""
     game = watch.game
     if not watch.rule.scored or len(watch.highs) < REMEMBERED or watch.flow.rows > MOST_ROWS_FOR_EIGENVALUES:
         return
@@ -71,9 +71,11 @@ def attracted(watch: Watch) -> Iterator[Finding]:
         advantages = near.advantages(payoffs, point)[0]
         if (point[0, face] <= 0).any() or abs(advantages[face]).max() > near.tie(payoffs) + _EXACT:
             continue
-        margin = -advantages[~face & near.reachable[0]].max(initial=-1.0)
+        tied = ~face & near.reachable[0] & (abs(advantages) <= near.tie(payoffs) + _EXACT)
+        margin = -advantages[~face & near.reachable[0] & ~tied].max(initial=-1.0)
         distances, left = abs(x - point).max(axis=1), x[:, ~face].sum(axis=1)
         close = (distances <= 4 * ranges[-1, group] + 2 * left + _EXACT) & (distances < 0.02 * margin)
+        close &= (watch.falling[group][:, tied] & (x[:, tied] < _WIDEST)).all(axis=1)
         if margin > NEAR and close.any():
             states = watch.rule.states(game, point)
             states[:, watch.score_rows] = np.where(face, states[:, watch.score_rows], NEVER)
@@ -82,7 +84,7 @@ def attracted(watch: Watch) -> Iterator[Finding]:
             holds = close & (damping > UNSTABLE) & (ranges[-1, group] ** 2 + left**2 < 0.01 * damping)
             evidence = (
                 f"by {watch.when} the orbit is closing in on a rest point that attracts on its face, and at "
-                "which every other action within reach pays less."
+                "which every other action within reach pays less, or the same while it fades steadily."
             )
             yield from equilibria(watch, group[holds], point.repeat(holds.sum(), axis=0), evidence)
 

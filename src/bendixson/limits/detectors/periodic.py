@@ -6,6 +6,7 @@ import numpy as np
 
 from bendixson.dynamics.recording import record_integrals, record_profiles
 from bendixson.dynamics.running import Batch
+from bendixson.dynamics.sections import survey
 from bendixson.engine.runge_kutta import ROUNDING
 from bendixson.limits.watch import Finding, Watch
 from bendixson.model.arrays import Bools, Floats, Ints
@@ -17,6 +18,8 @@ _CLEAR = 1e-4
 """A return that is not closed must be this far off, relative to the range. Nearer, it may be closing."""
 _DRIFT, _MISFIT, _SLOWEST_POWER = 1e-3, 2e-3, 0.2
 """Returns may drift by this share of the range in a window, if they fit a falling power of t this well."""
+_LAP_CLOSED = 3e-6
+"""The mismatch of one lap on the face, relative to its amplitude. It makes the period good to about 1e-6."""
 _LAPS, _LAPS_FOR_LAW = 3, 16
 _SAMPLES = 256
 
@@ -48,7 +51,7 @@ def closed(watch: Watch) -> Iterator[Finding]:
     drifts = (
         ~agree & (apart[first] <= _CLEAR * size) & (apart[last] <= _DRIFT * size) & (laps >= _LAPS_FOR_LAW)
     )
-    if (some := np.flatnonzero(clear & drifts & (apart[last] > 10 * allowed[last]))).size:
+    if (some := np.flatnonzero(clear & drifts)).size:
         agree[some], states[some], periods[some] = _extrapolated(watch.take(some), returns[some], laps[some])
     if (orbits := np.flatnonzero(agree & clear)).size:
         figures = (values[orbits] for values in (states, periods, laps, apart[last]))
@@ -84,11 +87,14 @@ def _described(
         0, periods.max(), (_SAMPLES if len(states) * flow.rows < 10_000 else _SAMPLES // 4) + 1
     )
     times = np.unique(times.round()) if flow.discrete else times
-    samples = record_profiles(flow, Batch.of(flow, states), times, periods)
+    samples = record_profiles(flow, Batch.of(flow, states.copy()), times, periods)
     amplitudes = np.ptp(samples, axis=1).max(axis=1) / 2
+    if not flow.discrete and periods.max() * flow.speed > len(times):  # Samples may miss a brief peak.
+        lap = survey(flow, Batch.of(flow, states), periods, None, 1, of_profiles=True)
+        amplitudes = np.maximum(amplitudes, (lap.high - lap.low).max(axis=1) / 2)
     holds = (
         abs(samples[:, -1] - samples[:, 0]).max(axis=1)
-        <= max(1e-6, 100 * flow.tolerance) * amplitudes + 1e-14
+        <= max(_LAP_CLOSED, 100 * flow.tolerance) * amplitudes + 1e-14
     )
     if watch.rule.scored:
         behind = watch.advantages(payoffs, means) < -watch.tie(payoffs)

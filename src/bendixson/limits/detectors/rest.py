@@ -46,8 +46,7 @@ def settled(watch: Watch) -> Iterator[Finding]:
     )
     gone = ~watch.fading[:, watch.score_rows] | (watch.x <= NEAR) if watch.rule.scored else np.True_
     if watch.rule.scored and span > _AGES and len(watch.highs) == REMEMBERED:
-        drops = -np.diff(watch.highs[..., watch.score_rows], axis=0)
-        gone = gone | (drops[1:] >= 0.98 * drops[:-1]).all(axis=0)
+        gone = gone | watch.falling
     orbits = np.flatnonzero(slow & np.broadcast_to(gone, watch.x.shape).all(axis=1))
     if not len(orbits):
         return
