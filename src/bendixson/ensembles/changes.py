@@ -113,7 +113,11 @@ class Line(NamedTuple):
         """The neighbouring values between which to search. Those in a fog are passed over."""
         followed = accumulate(views, lambda last, view: view.after(last), initial=View(None, [], [], True))
         shown = [view for view in followed if view.limits]
-        inner = [view for near, view, far in zip(shown, shown[1:], shown[2:]) if not view.is_fog(near, far)]
+        inner = [
+            view
+            for near, view, far in zip(shown, shown[1:], shown[2:])
+            if not (near.clear and far.clear and (view.obscures(near) or view.obscures(far)))
+        ]
         return list(pairwise([*shown[:1], *inner, *shown[1:][-1:]]))
 
     def edges(self, here: View, end: View) -> Iterator[Edge]:
