@@ -21,12 +21,12 @@ from bendixson.report.report import Report
 from bendixson.report.timing import crossing
 from bendixson.theory.equilibria.nash import nash
 from bendixson.theory.predict import predict
-from bendixson.theory.welfare import welfare
+from bendixson.theory.welfare import TITLES, welfare
 
 SEARCH_SECONDS = 2.0
 """At a budget of 1, for the Nash equilibria, and again for each welfare figure that needs a search."""
-HUGE, HUGE_BUDGET = 50_000, 0.25
-"""Beyond this many actions in all, the one orbit gets this share of `classify`'s usual work."""
+HUGE, LEAST_FOR_HUGE = 100_000, 0.25
+"""Beyond this many actions in all, the one orbit gets less of `classify`'s usual work, down to this share."""
 SPECTRUM_CROSSINGS = 20_000
 """At a budget of 1, the length of the run for the Lyapunov exponents."""
 SPELLED_OUT = 100
@@ -58,7 +58,7 @@ def analyze(
     """
     rule, seed, budget = rule_for(game, rule), whole(seed, "seed", 0), positive(budget, "budget")
     count, threads = None if starts is None else whole(starts, "starts", 0), thread_count(threads)
-    effort = budget * (HUGE_BUDGET if game.size > HUGE else 1)
+    effort = budget * min(1, max(HUGE / game.size, LEAST_FOR_HUGE))
     limit, given = classify(game, rule, start=start, seed=seed, budget=effort), start is not None
     skipped: dict[str, str] = {}
 
@@ -80,6 +80,10 @@ def analyze(
         prediction = predict(game, rule)
         equilibria = nash(game, budget=SEARCH_SECONDS * budget, seed=seed)
         figures = welfare(game, equilibria=equilibria, budget=SEARCH_SECONDS * budget)
+        for name, reason in figures.skipped.items():
+            skipped["correlated equilibria" if name.endswith(("coarse", "correlated")) else TITLES[name]] = (
+                reason
+            )
     if game.errors is not None and shares is None:
         skipped["outcomes under the standard errors"] = skipped["basins"]
     elif game.errors is not None and shares is not None:
@@ -89,16 +93,18 @@ def analyze(
     elif limit.kind in _WANDERING:
         until = budget * SPECTRUM_CROSSINGS * crossing(game, rule)
         spectrum = lyapunov(game, rule, start=limit.start, until=until, threads=threads)
+    observed = (
+        *verdict.observed(shares, limit, given),
+        *verdict.of_cells(limit, seed),
+        *verdict.of_phases(phases),
+        *verdict.of_errors(odds, given),
+    )
     return Report(
         game,
         game.summary(),
         rule,
         tuple(verdict.proved(prediction, equilibria, limit, given)),
-        (
-            *verdict.observed(shares, limit, given),
-            *verdict.of_phases(phases),
-            *verdict.of_errors(odds, given),
-        ),
+        observed,
         prediction,
         limit,
         spectrum,
@@ -106,7 +112,7 @@ def analyze(
         odds,
         phases,
         equilibria,
-        figures and figures.minimax,
+        None if figures is None else figures.minimax,
         figures,
         skipped,
         VERSION,

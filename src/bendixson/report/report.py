@@ -11,6 +11,7 @@ from bendixson.limits.lyapunov import Spectrum
 from bendixson.model.arrays import Floats
 from bendixson.model.game import Game
 from bendixson.report.page import Document, Page
+from bendixson.report.verdict import benchmarks
 from bendixson.theory.equilibria.results import Equilibria
 from bendixson.theory.prediction import Prediction
 from bendixson.theory.welfare import Welfare
@@ -59,10 +60,11 @@ class Report(Document):
     def summary(self) -> str:
         verdict = [_listed(f"{title}:", sentences) for title, sentences in self.findings.items()]
         certificates = self.prediction.certificates if self.prediction else ()
-        equilibria, basins, outcomes, lyapunov, welfare = (
+        equilibria, basins, outcomes, lyapunov = (
             "" if part is None else part.summary()
-            for part in (self.equilibria, self.basins, self.outcomes, self.lyapunov, self.welfare)
+            for part in (self.equilibria, self.basins, self.outcomes, self.lyapunov)
         )
+        figures = () if self.welfare is None else benchmarks(self.welfare)
         blocks = [
             self._subject,
             *verdict,
@@ -72,7 +74,7 @@ class Report(Document):
             outcomes,
             _listed("One start in detail:", self.limit.summary().splitlines()),
             lyapunov,
-            welfare,
+            _listed("Welfare, the sum of the payoffs:", [f"{title:<37}{text}" for title, text in figures]),
             _listed("Skipped:", [f"{name}: {reason}." for name, reason in self.skipped.items()]),
         ]
         return "\n\n".join(filter(None, blocks))

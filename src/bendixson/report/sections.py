@@ -12,7 +12,7 @@ from bendixson.ensembles.slices import Grid
 from bendixson.limits.poincare import poincare
 from bendixson.model.kinds import Kind
 from bendixson.model.schedule import Schedule
-from bendixson.model.stores import Meetings, Tensor
+from bendixson.model.stores import Tensor
 from bendixson.report import timing
 from bendixson.report.effort import is_quick
 from bendixson.report.page import Picture, Section, Table
@@ -20,9 +20,10 @@ from bendixson.report.plots import graph, orbits, series, tissue
 from bendixson.report.plots.portrait import portrait
 from bendixson.report.plots.spaces import dimension
 from bendixson.report.plots.style import NAMED, PALETTE
+from bendixson.report.verdict import benchmarks
 from bendixson.theory.equilibria.results import Equilibria, describe
 from bendixson.theory.prediction import Prediction
-from bendixson.theory.welfare import TITLES, Welfare
+from bendixson.theory.welfare import Welfare
 
 if TYPE_CHECKING:
     from bendixson.report.report import Report
@@ -58,7 +59,7 @@ def _one_orbit(report: "Report") -> str:
 
 def _of_dynamics(report: "Report", run: Trajectory) -> Iterator[Picture]:
     game, limit, fixed = report.game, report.limit, not isinstance(report.game, Schedule)
-    if isinstance(game.stages[0].store, Meetings) and game.count > graph.MOST_NAMED:
+    if timing.is_tissue(game):
         x, when = (run.final, f"at time {run.t[-1]:.4g}") if limit.point is None else (limit.point, "at rest")
         yield Picture(f"The cells {when}, coloured by strategy.", partial(tissue.draw_tissue, game, x))
     elif 1 <= dimension(game) <= 3:
@@ -132,8 +133,8 @@ def _of_basins(shares: Basins) -> Iterator[Picture]:
         return
     if dimension(game) == 2 and is_quick(shares):
         choosers = [name for name, actions in zip(game.names, game.shape) if actions > 1]
-        axes = choosers if len(choosers) == 2 else [(choosers[0], 0), (choosers[0], 1)]
-        grid = Grid(*axes, points=MAP_POINTS)
+        across, up = choosers if len(choosers) == 2 else [(choosers[0], 0), (choosers[0], 1)]
+        grid = Grid(across, up, points=MAP_POINTS)
         yield Picture(
             "Each start, coloured by its limit.", lambda ax: basins(game, rule, starts=grid).plot(ax)
         )
@@ -158,16 +159,8 @@ def _outcomes(odds: Outcomes) -> Section:
 
 
 def _welfare(welfare: Welfare | None, pictures: list[Picture]) -> Section:
-    table = welfare and Table(("Benchmark", "Value"), list(_benchmarks(welfare)))
+    table = None if welfare is None else Table(("Benchmark", "Value"), list(benchmarks(welfare)))
     return Section("Welfare", ["Welfare is the sum of the players' payoffs."], table, pictures)
-
-
-def _benchmarks(welfare: Welfare) -> Iterator[tuple[str, str]]:
-    yield "sum of the minimax values", f"{welfare.minimax.sum():.6g}"
-    for name, title in TITLES.items():
-        value = getattr(welfare, name)
-        found = " among those found" * (name.endswith("nash") and not welfare.nash_complete)
-        yield title, f"skipped: {welfare.skipped[name]}" if value is None else f"{value:.6g}{found}"
 
 
 def _cut_short(count: int) -> list[str]:

@@ -13,6 +13,7 @@ from bendixson.model.errors import InputError
 from bendixson.model.game import Game
 from bendixson.model.kinds import Kind
 from bendixson.model.schedule import Schedule
+from bendixson.model.stores import Meetings
 
 SAMPLES = 3000
 NUMBERS = 4_000_000
@@ -24,8 +25,14 @@ SHORT, WINDING, AVERAGED, SEARCHED = 30, 600, 2000, 1e4
 HETEROCLINIC = 1e7
 """In the same units, the longest wait for laps that keep slowing down."""
 LAPS = 5
+FEW_CELLS = 30
 ARRIVED = 0.005
 """The distance from a limit point that a picture no longer shows."""
+
+
+def is_tissue(game: Game) -> bool:
+    """Whether the game is of cells, and of too many to tell apart."""
+    return isinstance(game.stages[0].store, Meetings) and game.count > FEW_CELLS
 
 
 def crossing(game: Game, rule: Rule) -> float:

@@ -31,8 +31,7 @@ def of_map(basins: Basins, ax: Axes, coordinates: Any = None) -> None:
     if basins.slice is None or coordinates is not None:
         shape = space(basins.game, ax, coordinates)
         starts = next(basins.sampling.chunks(basins.game, basins.seed, MOST_DOTS))
-        style = {"s": np.clip(2e4 / len(starts), 1, 20), "linewidths": 0, "rasterized": True}
-        ax.scatter(*shape.place(starts).T, c=colours[basins.labels[: len(starts)]], **style)
+        shape.dots(starts, c=colours[basins.labels[: len(starts)]], s=np.clip(2e4 / len(starts), 1, 20))
     else:
         shape = _image(basins, basins.slice, colours, ax)
     points = [limit.point for limit in basins.limits if limit.point is not None]

@@ -49,7 +49,8 @@ def of_section(section: Section, ax: Axes, coordinates: Any = None) -> None:
         raise InputError("A section is flat: coordinates must list two players, or pairs.")
     size = np.clip(5000 / max(len(section.x), 1), 1, 20)
     colours = to_rgba_array(PALETTE[:-1])[section.orbit % (len(PALETTE) - 1)]
-    ax.scatter(*section.x[:, columns].T, s=size, c=colours, linewidths=0, rasterized=len(section.x) > 1000)
+    across, up = section.x[:, columns].T
+    ax.scatter(across, up, s=size, c=colours, linewidths=0, rasterized=len(section.x) > 1000)
     ax.set(xlabel=column_label(section.game, columns[0]), ylabel=column_label(section.game, columns[1]))
     ax.set_title(plain_text(section.title, 70), size="small")
 

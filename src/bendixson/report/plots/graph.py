@@ -31,12 +31,14 @@ def interaction_graph(game: Game, *, ax: Axes | None = None) -> Axes:
             "Plot what simulate returns instead."
         )
     ax, places = axes_or_new(ax), layout(game)
-    graph = Influence(*game.store.influence.nonzero(), game.count)
+    listeners, heard = game.store.influence.nonzero()
+    graph = Influence(listeners, heard, game.count)
     on_root = (graph.cycle_sizes > 0) & (graph.indegrees.max() <= 1)
     radius = 11 if game.count <= MOST_NAMED else 3
     _edges(ax, places, graph, np.where(on_root[graph.listeners], ORANGE, GREY).tolist(), radius)
     fills = np.where(on_root, ORANGE, SKY).tolist()
-    ax.scatter(*places.T, s=(2 * radius) ** 2, c=fills, edgecolors="white", zorder=3, clip_on=False)
+    across, up = places.T
+    ax.scatter(across, up, s=(2 * radius) ** 2, c=fills, edgecolors="white", zorder=3, clip_on=False)
     for name, place in zip(game.names, places) if game.count <= MOST_NAMED else ():
         short = len(str(name)) <= 3
         offset = 0 if short else np.copysign(radius + 7, place[1])

@@ -41,16 +41,15 @@ def _of_map(stationary: Stationary, ax: Axes) -> None:
     game, order = stationary.game, stationary.probabilities.argsort()
     counts, shares = stationary.counts[order], stationary.probabilities[order]
     x = np.hstack([own / own.sum(axis=1, keepdims=True) for own in np.split(counts, game.offsets[1:-1], 1)])
-    scale = LogNorm(np.clip(shares[0], shares[-1] / 10**DECADES, shares[-1] / 10), shares[-1])
-    dots = ax.scatter(
-        *space(game, ax).place(x).T,
-        c=shares.clip(scale.vmin),
+    least = np.clip(shares[0], shares[-1] / 10**DECADES, shares[-1] / 10)
+    dots = space(game, ax).dots(
+        x,
+        c=shares.clip(least),
         s=min(1.15 * _WIDTH / counts.max(), 16) ** 2,
         marker="s" if game.binary else "h",
         cmap="YlGnBu",
-        norm=scale,
-        linewidths=0,
-        rasterized=True,
+        norm=LogNorm(least, shares[-1]),
         clip_on=False,
+        in_layout=False,
     )
     ax.figure.colorbar(dots, ax=ax, label="share of the time", shrink=0.8, extend="min")

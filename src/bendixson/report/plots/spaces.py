@@ -56,6 +56,10 @@ class Space:
         whole = {"clip_on": False, "in_layout": False}
         return self.line(np.atleast_2d(x), **{"linestyle": "", "zorder": 5, **whole, **style})
 
+    def dots(self, x: Floats, **style: Any) -> Any:
+        """Points that each have a colour of their own."""
+        return self.ax.scatter(*self.place(x).T, **{"linewidths": 0, "rasterized": True, **style})
+
     def arrowhead(self, x: Floats, along: float, colour: str) -> None:
         """Show the direction of a path, once it has gone this far or half of its length."""
         path = self.place(x)
@@ -130,9 +134,9 @@ def _cube(ax: Axes, labels: list[str]) -> None:
         outward = side * _LABEL_GAP * np.array([along[1], -along[0]])
         angle = np.degrees(np.arctan2(along[1], along[0]))
         centred: Any = {"ha": "center", "va": "center", "size": "small"}
-        ax.text(*((first + last) / 2 + 3.2 * outward), label, rotation=angle, **centred)
+        _write(ax, (first + last) / 2 + 3.2 * outward, label, rotation=angle, **centred)
         for tick, end in ("0", first + along * _LABEL_GAP), ("1", last - along * _LABEL_GAP):
-            ax.text(*(end + 1.4 * outward), tick, color=GREY, **centred)
+            _write(ax, end + 1.4 * outward, tick, color=GREY, **centred)
 
 
 def _simplices(game: Game, ax: Axes, players: Ints) -> Space:
@@ -148,8 +152,12 @@ def _simplices(game: Game, ax: Axes, players: Ints) -> Space:
         outward /= np.linalg.norm(outward)
         name = ", ".join(plain_text(game.actions_of(player)[a]) for player, a in zip(players, chosen))
         side = "top" if outward[-1] < 0 else "bottom"
-        ax.text(*(corner + _LABEL_GAP * outward), name, ha="center", va=side, color=INK, zorder=6)
+        _write(ax, corner + _LABEL_GAP * outward, name, ha="center", va=side, color=INK, zorder=6)
     return Space(ax, np.repeat(game.offsets[players], counts) + places_within(counts), weights)
+
+
+def _write(ax: Any, place: Floats, text: str, **style: Any) -> None:
+    ax.text(*place, text, **style)
 
 
 def _outline(ax: Axes, corners: Floats, actions: Ints) -> None:

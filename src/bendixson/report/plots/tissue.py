@@ -68,6 +68,7 @@ def draw_tissue(game: Game, x: Floats, ax: Axes) -> Callable[[Floats], None]:
     colours = [colour(action) for action in range(actions)]
     scale = {"cmap": _FIRST_ACTION if actions == 2 else ListedColormap(colours), "vmin": 0}
     scale["vmax"] = max(actions - 1, 1)
+    cells: Ints
     if game.count <= MOST_PLACED and not _on_lattice(game.positions):
         cells, artist = np.arange(game.count), _dots(game, ax, scale)
     else:
@@ -111,7 +112,8 @@ def _dots(game: Game, ax: Axes, scale: dict[str, Any]) -> Any:
     edges: Any = places[np.transpose(game.stages[0].store.influence.nonzero())]
     ax.add_collection(LineCollection(edges, colors=PALE, linewidths=0.5, zorder=1, rasterized=True))
     size = min(300, 6000 / game.count)
-    return ax.scatter(*places.T, s=size, c=np.zeros(game.count), edgecolors=GREY, linewidths=0.3, **scale)
+    across, up = places.T
+    return ax.scatter(across, up, s=size, c=np.zeros(game.count), edgecolors=GREY, linewidths=0.3, **scale)
 
 
 def _pixels(game: Game) -> Ints:

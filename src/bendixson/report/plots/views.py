@@ -54,6 +54,10 @@ def _along_orbit(view: View, averaged: bool = False) -> View:
     return draw
 
 
+def _of_report(report: Report, ax: Axes) -> None:
+    main_picture(report).draw(ax)
+
+
 VIEWS: dict[type, dict[str, View]] = {
     Trajectory: {
         "series": series.of_strategies,
@@ -78,7 +82,7 @@ VIEWS: dict[type, dict[str, View]] = {
         "kinds": basins.of_kinds,
     },
     Outcomes: {"probabilities": bars.of_outcomes},
-    Report: {"main": lambda report, ax: main_picture(report).draw(ax)},
+    Report: {"main": _of_report},
     Comparison: {
         "table": comparison.of_table,
         "welfare": comparison.of_welfare,
