@@ -76,7 +76,7 @@ def test_the_recorded_command_repeats_the_page(tmp_path):
 def test_a_large_tissue_says_what_it_skipped():
     report = bx.analyze(bx.games.lattice(side=40, rewards=[[3, 0], [5, 1]]))
     assert report.limit.point[1::2].tolist() == [1] * 1600
-    assert report.basins is None
+    assert report.basins is None and '0.0% for "0" and 100.0% for "1"' in report.observed[-1]
     page = Parsed(report.to_html())
     assert report.skipped["basins"] in page.text and "coloured by strategy" in page.text
 
@@ -88,6 +88,13 @@ def test_standard_errors_give_the_probability_of_each_outcome(tmp_path):
     assert report.outcomes.probabilities == pytest.approx([0.8413, 0.1587], abs=0.04)
     assert "standard errors" in report.observed[-1] and "exact" in report.proved[-1]
     assert any("equilibrium (b)" in label for label in Parsed(report.to_html()).drawn)
+
+
+def test_a_population_with_mutation_gets_its_stationary_distribution():
+    report = bx.analyze(
+        bx.games.hawk_dove(), bx.Moran(size=8, selection=0, mutation=0.2), starts=0, budget=0.01
+    )
+    assert "hawk: 0.5, dove: 0.5" in report.proved[-1]
 
 
 def test_a_schedule_is_analyzed_without_theorems_and_each_phase_on_its_own():

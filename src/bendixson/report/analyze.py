@@ -4,21 +4,23 @@ from typing import Any
 
 from bendixson.dynamics.defaults import rule_for
 from bendixson.dynamics.rule import Rule
+from bendixson.dynamics.stochastic.populations import PopulationRule
+from bendixson.dynamics.stochastic.stationary import Stationary, stationary
 from bendixson.engine.progress import Progress
 from bendixson.engine.threads import thread_count
 from bendixson.ensembles.basins import Basins, basins
 from bendixson.limits.classify import classify
 from bendixson.limits.lyapunov import WHOLE_UP_TO, lyapunov
 from bendixson.model.arrays import Floats
-from bendixson.model.errors import positive, whole
+from bendixson.model.errors import InputError, positive, whole
 from bendixson.model.game import Game
 from bendixson.model.kinds import Kind
 from bendixson.model.schedule import Schedule
 from bendixson.model.version import VERSION
-from bendixson.report import verdict
+from bendixson.report import remarks, verdict
 from bendixson.report.effort import affordable_basins, affordable_outcomes
 from bendixson.report.report import Report
-from bendixson.report.timing import crossing
+from bendixson.report.timing import crossing, within_reach
 from bendixson.theory.equilibria.nash import nash
 from bendixson.theory.predict import predict
 from bendixson.theory.welfare import TITLES, welfare
@@ -91,25 +93,27 @@ def analyze(
     if limit.kind in _WANDERING and game.size - game.count > WHOLE_UP_TO:
         skipped["lyapunov"] = "the game is too large for the whole spectrum"
     elif limit.kind in _WANDERING:
-        until = budget * SPECTRUM_CROSSINGS * crossing(game, rule)
+        until = budget * within_reach(rule, SPECTRUM_CROSSINGS * crossing(game, rule))
         spectrum = lyapunov(game, rule, start=limit.start, until=until, threads=threads)
+    long_run = _stationary(game, rule, skipped)
     observed = (
         *verdict.observed(shares, limit, given),
-        *verdict.of_cells(limit, seed),
-        *verdict.of_phases(phases),
-        *verdict.of_errors(odds, given),
+        *remarks.of_cells(limit, seed),
+        *remarks.of_phases(phases),
+        *remarks.of_errors(odds, given),
     )
     return Report(
         game,
         game.summary(),
         rule,
-        tuple(verdict.proved(prediction, equilibria, limit, given)),
+        (*verdict.proved(prediction, equilibria, limit, given), *remarks.of_stationary(long_run)),
         observed,
         prediction,
         limit,
         spectrum,
         shares,
         odds,
+        long_run,
         phases,
         equilibria,
         None if figures is None else figures.minimax,
@@ -119,6 +123,17 @@ def analyze(
         seed,
         _call(rule, limit.start if given else None, starts=count, seed=seed, budget=budget),
     )
+
+
+def _stationary(game: Game, rule: Rule, skipped: dict[str, str]) -> Stationary | None:
+    """With mutation, a finite population never settles, and its answer is a distribution."""
+    if not isinstance(rule, PopulationRule) or not rule.mutation:
+        return None
+    try:
+        return stationary(game, rule, method="exact")
+    except InputError:
+        skipped["stationary distribution"] = "it cannot be solved exactly here; try stationary"
+        return None
 
 
 def _call(rule: Rule, start: Floats | None, **options: Any) -> str:

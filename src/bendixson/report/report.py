@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from bendixson.dynamics.rule import Rule
+from bendixson.dynamics.stochastic.stationary import Stationary
 from bendixson.ensembles.basins import Basins
 from bendixson.ensembles.odds import Outcomes
 from bendixson.limits.limit_set import LimitSet
@@ -11,7 +12,7 @@ from bendixson.limits.lyapunov import Spectrum
 from bendixson.model.arrays import Floats
 from bendixson.model.game import Game
 from bendixson.report.page import Document, Page
-from bendixson.report.verdict import benchmarks
+from bendixson.report.remarks import benchmarks
 from bendixson.theory.equilibria.results import Equilibria
 from bendixson.theory.prediction import Prediction
 from bendixson.theory.welfare import Welfare
@@ -38,6 +39,8 @@ class Report(Document):
     basins: Basins | None
     outcomes: Outcomes | None
     """In games drawn round this one, if its payoffs have standard errors."""
+    stationary: Stationary | None
+    """Of a finite population with mutation, if it can be solved exactly."""
     phases: Mapping[str, Basins]
     """For a schedule, the basins of each phase's game if it were kept for ever."""
     equilibria: Equilibria | None

@@ -20,7 +20,7 @@ from bendixson.report.plots import graph, orbits, series, tissue
 from bendixson.report.plots.portrait import portrait
 from bendixson.report.plots.spaces import dimension
 from bendixson.report.plots.style import NAMED, PALETTE
-from bendixson.report.verdict import benchmarks
+from bendixson.report.remarks import benchmarks
 from bendixson.theory.equilibria.results import Equilibria, describe
 from bendixson.theory.prediction import Prediction
 from bendixson.theory.welfare import Welfare
@@ -71,6 +71,10 @@ def _of_dynamics(report: "Report", run: Trajectory) -> Iterator[Picture]:
         )
     crowded = 4 <= dimension(game) <= len(PALETTE) and limit.kind != Kind.EQUILIBRIUM
     yield Picture("The strategies along the orbit.", partial(run.plot, view="lanes" if crowded else "series"))
+    if report.stationary is not None:
+        yield Picture(
+            "The stationary distribution: where the population spends its time.", report.stationary.plot
+        )
     if report.lyapunov is not None:
         yield Picture("The Lyapunov exponents, as the run lengthens.", report.lyapunov.plot)
         if dimension(game) >= 3 and fixed and not report.rule.discrete:

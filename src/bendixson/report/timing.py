@@ -24,6 +24,8 @@ SHORT, WINDING, AVERAGED, SEARCHED = 30, 600, 2000, 1e4
 """In units of `crossing`: a first look, a torus or chaos, a time average, and the wait for an arrival."""
 HETEROCLINIC = 1e7
 """In the same units, the longest wait for laps that keep slowing down."""
+MOST_ROUNDS = 1e6
+"""Rounds cannot grow longer as steps can, so a picture of a discrete rule stops here."""
 LAPS = 5
 FEW_CELLS = 30
 ARRIVED = 0.005
@@ -45,6 +47,10 @@ def crossing(game: Game, rule: Rule) -> float:
     return 1 / (abs(step[:, 1] - step[:, 0]).max() or 1.0)
 
 
+def within_reach(rule: Rule, end: float) -> float:
+    return min(end, MOST_ROUNDS) if rule.discrete else end
+
+
 def times_for(rule: Rule, times: Floats) -> Floats:
     return np.unique(np.ceil(times)) if rule.discrete else times
 
@@ -57,7 +63,12 @@ def orbit_to(limit: LimitSet, seed: int = 0) -> Trajectory:
     samples = int(np.clip(NUMBERS // game.size, 3, SAMPLES))
 
     def run(end: float, logarithmic: bool = False) -> Trajectory:
-        times = np.geomspace(unit / 2, end, samples) if logarithmic else np.linspace(0, end, samples)[1:]
+        end = within_reach(rule, end)
+        times = (
+            np.geomspace(min(unit, end) / 2, end, samples)
+            if logarithmic
+            else np.linspace(0, end, samples)[1:]
+        )
         return simulate(game, rule, start=limit.start, times=times_for(rule, np.append(0, times)), seed=seed)
 
     shortest = unit
@@ -86,5 +97,6 @@ def prolonged(run: Trajectory) -> Trajectory:
     if run.game.size > LARGE or run.rule.stochastic or isinstance(run.game, Schedule):
         return run
     unit = crossing(run.game, run.rule)
-    times = times_for(run.rule, np.geomspace(unit / 2, max(run.t[-1], AVERAGED * unit), SAMPLES // 3))
+    end = within_reach(run.rule, max(run.t[-1], AVERAGED * unit))
+    times = times_for(run.rule, np.geomspace(min(unit, end) / 2, end, SAMPLES // 3))
     return simulate(run.game, run.rule, start=run.start, times=times)

@@ -1,22 +1,16 @@
 """The first sentences of a report, with what is proved kept apart from what is observed."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 
 from bendixson.ensembles import wording
 from bendixson.ensembles.basins import Basins
-from bendixson.ensembles.odds import Outcomes
 from bendixson.limits.limit_set import LimitSet
-from bendixson.model.errors import quoted
 from bendixson.model.kinds import Kind
-from bendixson.report.timing import is_tissue, orbit_to
 from bendixson.theory.equilibria.results import Equilibria
 from bendixson.theory.prediction import Prediction
-from bendixson.theory.welfare import TITLES, Welfare
 
 NAMED_LIMITS, LONGEST_NAME = 3, 100
 """With more limit sets than this, or with longer names, the verdict counts them by kind."""
-PURE = 0.99
-"""A cell keeps to an action if it has more than this probability."""
 _PLAINEST = "iterated dominance", "potential", "recurrence"
 """The certificates whose claims need the least explaining."""
 _NOUNS = {
@@ -58,7 +52,7 @@ def _of_theorems(prediction: Prediction) -> Iterator[str]:
     elif len(possible) == 1:
         yield f"From every interior start, learning ends in {possible[0]}."
     else:
-        yield f"From an interior start, learning ends in {_either(possible)}; never in {_either(excluded)}."
+        yield f"From an interior start, learning ends in {either(possible)}; never in {either(excluded)}."
     yield from _reasons(prediction)
     if bounds := [c.bound for c in prediction.certificates if c.bound is not None and c.players is None]:
         yield f"From an interior start, the long-run mean welfare is at least {max(bounds) + 0.0:.6g}."
@@ -83,72 +77,26 @@ def _reasons(prediction: Prediction) -> Iterator[str]:
 
 def observed(basins: Basins | None, limit: LimitSet, given: bool) -> Iterator[str]:
     if basins is not None:
-        yield from _of_many_starts(basins)
+        yield from of_many_starts(basins)
     if basins is None or given:
         yield limit.evidence if limit.proved and given else _of_one_start(limit, given)
         if limit.kind == Kind.UNDECIDED:
-            yield f"The reason: {_lowered(limit.evidence)}"
+            yield f"The reason: {lowered(limit.evidence)}"
 
 
-def of_cells(limit: LimitSet, seed: int) -> Iterator[str]:
-    """For a tissue, whose profile is too long to read, the shares of the actions along the one orbit."""
-    game = limit.game
-    if not is_tissue(game):
-        return
-    if limit.point is not None:
-        x, when = limit.point, "At the end of one orbit"
-    else:
-        run = orbit_to(limit, seed)
-        x, when = run.final, f"At {'round' if run.rule.discrete else 'time'} {run.t[-1]:.4g} of one orbit"
-    strategies = x.reshape(game.count, -1)
-    shares = [
-        f"{share:.1%} for {quoted(name)}" for name, share in zip(game.actions_of(0), strategies.mean(axis=0))
-    ]
-    yield (
-        f"{when}, the actions' shares are {_either(shares[: wording.SHOWN], 'and')}; "
-        f"{(strategies.max(axis=1) > PURE).mean():.1%} of the cells keep to one action."
-    )
-
-
-def of_phases(phases: Mapping[str, Basins]) -> Iterator[str]:
-    for name, basins in phases.items():
-        yield f"If {quoted(name)} lasted for ever: {_lowered(next(_of_many_starts(basins)))}"
-
-
-def of_errors(odds: Outcomes | None, given: bool) -> Iterator[str]:
-    if odds is None:
-        return
-    named = list(zip(odds.names, odds.probabilities))
-    listed = [f"{name} with probability {chance:.1%}" for name, chance in named[:NAMED_LIMITS]]
-    listed += [f"{len(named) - NAMED_LIMITS:,} more"] * (len(named) > NAMED_LIMITS)
-    yield (
-        f"Allowing for the standard errors, in {len(odds.labels):,} sampled games the outcome from "
-        f"{'the given' if given else 'a random'} start is: {'; '.join(listed)}."
-    )
-
-
-def benchmarks(welfare: Welfare) -> Iterator[tuple[str, str]]:
-    """The title and the value of each welfare figure that is known."""
-    yield "sum of the minimax values", f"{welfare.minimax.sum():.6g}"
-    for name, title in TITLES.items():
-        if (value := getattr(welfare, name)) is not None:
-            found = " among those found" * (name.endswith("nash") and not welfare.nash_complete)
-            yield title, f"{value:.6g}{found}"
-
-
-def _lowered(sentence: str) -> str:
+def lowered(sentence: str) -> str:
     return sentence[0].lower() + sentence[1:]
 
 
-def _either(nouns: Sequence[str], word: str = "or") -> str:
+def either(nouns: Sequence[str], word: str = "or") -> str:
     return f" {word} ".join(filter(None, [", ".join(nouns[:-1]), nouns[-1]]))
 
 
 def _of_one_start(limit: LimitSet, given: bool) -> str:
-    return f"From {'the given' if given else 'one random'} start, {_lowered(limit.verdict())}"
+    return f"From {'the given' if given else 'one random'} start, {lowered(limit.verdict())}"
 
 
-def _of_many_starts(basins: Basins) -> Iterator[str]:
+def of_many_starts(basins: Basins) -> Iterator[str]:
     count = len(basins.labels)
     decided = [place for place, limit in enumerate(basins.limits) if limit.kind != Kind.UNDECIDED]
     ends = [(int(basins.counts[place]), _named(basins, place)) for place in decided[:NAMED_LIMITS]]
@@ -160,9 +108,13 @@ def _of_many_starts(basins: Basins) -> Iterator[str]:
         shares = [
             f"{starts:,} {'in' if place else 'end in'} {name}" for place, (starts, name) in enumerate(ends)
         ]
-        yield f"Of {count:,} random starts, {_either(shares, 'and')}."
+        yield f"Of {count:,} random starts, {either(shares, 'and')}."
     if undecided := count - sum(starts for starts, _ in ends):
-        why = "A larger budget may settle it." if ends else f"For one of them, {_lowered(basins.limits[-1].evidence)}"
+        why = (
+            "A larger budget may settle it."
+            if ends
+            else f"For one of them, {lowered(basins.limits[-1].evidence)}"
+        )
         yield f"For {undecided:,} of {count:,} random starts it is undecided where they end up. {why}"
     if basins.welfare is not None:
         low, high = (f"{value + 0.0:.4g}" for value in basins.welfare)

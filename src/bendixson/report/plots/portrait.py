@@ -66,8 +66,9 @@ def portrait(
             f"A portrait takes at most {timing.LARGE:,} actions in all, and this game has {game.size:,}. "
             "Plot what simulate returns instead."
         )
-    end = CROSSINGS * timing.crossing(game, rule) if until is None else positive(until, "until")
-    times = timing.times_for(rule, np.linspace(0, end, SAMPLES))
+    if until is None:
+        until = timing.within_reach(rule, CROSSINGS * timing.crossing(game, rule))
+    times = timing.times_for(rule, np.linspace(0, positive(until, "until"), SAMPLES))
     if starts is None:
         orbits = _spread(simulate(game, rule, starts=_candidates(game, seed), times=times, seed=seed).x)
     else:
