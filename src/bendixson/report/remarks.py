@@ -40,8 +40,8 @@ def of_cells(limit: LimitSet, seed: int) -> Iterator[str]:
 def of_stationary(long_run: Stationary | None) -> Iterator[str]:
     if long_run is not None:
         yield (
-            "Mutation keeps the population moving. From every start, the time average of the profile tends to "
-            f"that of the exact stationary distribution: {describe(long_run.game, long_run.mean)}."
+            "Mutation keeps the population moving. From every start, the time average of the profile "
+            f"tends to that of the exact stationary distribution: {describe(long_run.game, long_run.mean)}."
         )
 
 

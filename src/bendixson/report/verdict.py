@@ -78,7 +78,7 @@ def _reasons(prediction: Prediction) -> Iterator[str]:
 def observed(basins: Basins | None, limit: LimitSet, given: bool) -> Iterator[str]:
     if basins is not None:
         yield from of_many_starts(basins)
-    if basins is None or given:
+    if basins is None or given or (basins.share(Kind.UNDECIDED) == 1 and limit.kind != Kind.UNDECIDED):
         yield limit.evidence if limit.proved and given else _of_one_start(limit, given)
         if limit.kind == Kind.UNDECIDED:
             yield f"The reason: {lowered(limit.evidence)}"
