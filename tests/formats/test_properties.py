@@ -5,6 +5,7 @@ import json
 import os
 import random
 import re
+import zipfile
 from contextlib import suppress
 from dataclasses import replace
 
@@ -105,6 +106,7 @@ GAMES = [
     (".nfg", 'NFG 1 D "t" { "A" "B" } { 2 1 }\n1 2 3e1 4'),
     (".gam", "2\n2 1\n1 2 3 4"),
     (".csv", "Title\n\n,p,r,notes\np,1.5,2,x\nr,3,4\n\nEnd"),
+    (".csv", "a,,b\nk,p,r\np,1 ± 2,2 +/- 1\nr,3±0,4±1"),
     (".csv", ";l;r\nu;1,5, 2;3, 4\n"),
     (".csv", "player,against,action,other action,payoff,se\nA,A,x,x,1,0\nA,,x,,2,1\n"),
     (".toml", 'name = "n"\n[players]\nA = 1\n[[edges]]\nplayer = "A"\nagainst = "A"\npayoff = [[1]]'),
@@ -113,6 +115,7 @@ GAMES = [
 NETWORKS = [
     (".csv", ",source,target,weight\n0,a,b,1\n1,b,c,2"),
     (".csv", ",a,b\na,0,1\nb,2,0"),
+    (".txt", "0 1 2\n1 0 0\n3 1 0"),
     (".txt", "# c\n1 2\n2 3\n"),
     (".txt", "\n".join(nx.generate_edgelist(GRAPH))),
     (".gml", "\n".join(nx.generate_gml(GRAPH))),
@@ -121,17 +124,21 @@ NETWORKS = [
 JUNK = [*'{}[]"\\,;#=\n\t /-.', "", "", "0", "nan", "1e999", "9" * 30, "\0", "\\ud800", "null", "x", "²"]
 
 
+def damaged(text, choose):
+    words = re.findall(r"\w+|\W", text)
+    for _ in range(choose.randint(1, 3)):
+        at = choose.randrange(len(words) + 1)
+        words[at : at + choose.choice([0, 1, 1, 5, 1000])] = [choose.choice(choose.choice([JUNK, words]))]
+    return "".join(words)
+
+
 @pytest.mark.parametrize("sample", GAMES + NETWORKS, ids=lambda sample: sample[0])
 def test_damaged_text_raises_only_input_errors(sample, tmp_path):
     (suffix, text), choose = sample, random.Random(0)
     read = bx.load if sample in GAMES else lambda path: bx.Game.social(path, np.eye(2))
     path, refused = tmp_path / f"damaged{suffix}", 0
     for damage in range(DAMAGES):
-        words = re.findall(r"\w+|\W", text)
-        for _ in range(choose.randint(1, 3) if damage else 0):
-            at = choose.randrange(len(words) + 1)
-            words[at : at + choose.choice([0, 1, 1, 5, 1000])] = [choose.choice(choose.choice([JUNK, words]))]
-        path.write_text("".join(words), encoding="utf-8")
+        path.write_text(damaged(text, choose) if damage else text, encoding="utf-8")
         try:
             game = read(path)
         except bx.InputError as error:
@@ -160,3 +167,20 @@ def test_a_damaged_structure_raises_only_input_errors(name):
         with suppress(bx.InputError):
             built += bx.Game.from_dict(content).count > 0
     assert 0 < built < 2 * DAMAGES
+
+
+def test_a_damaged_workbook_raises_only_input_errors(tmp_path):
+    path, choose, refused = tmp_path / "damaged.xlsx", random.Random(0), 0
+    bx.games.chicken().save(path)
+    with zipfile.ZipFile(path) as archive:
+        parts = {name: archive.read(name).decode() for name in archive.namelist() if "theme" not in name}
+    for _ in range(DAMAGES // 5):
+        hit = choose.choice([name for name in parts if name.startswith("xl/")])
+        with zipfile.ZipFile(path, "w") as archive:
+            for name, text in parts.items():
+                archive.writestr(name, damaged(text, choose) if name == hit else text)
+        try:
+            bx.load(path)
+        except bx.InputError:
+            refused += 1
+    assert refused

@@ -9,10 +9,11 @@ import hashlib
 import logging
 import os
 import re
+import signal
 import tempfile
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any, ParamSpec, TypeVar
 
@@ -20,6 +21,8 @@ import filelock
 import numba
 import platformdirs
 from numba.core import event
+
+from bendixson.engine.threads import check_in
 
 Arguments = ParamSpec("Arguments")
 Returned = TypeVar("Returned")
@@ -66,12 +69,34 @@ def _scratch(root: str) -> tempfile.TemporaryDirectory[str]:
     return tempfile.TemporaryDirectory(prefix="bendixson-")
 
 
-class _Announcer(event.Listener):
+class _BetweenPasses(event.Listener):
+    """Announces a compilation, and stops it where that is safe."""
+
+    interrupted = False
+
     def on_start(self, _: event.Event) -> None:
         log.info("Compiling. This takes some seconds, once; later runs load the cache.")
+        check_in()
+        if self.interrupted:
+            raise KeyboardInterrupt
 
     def on_end(self, _: event.Event) -> None:
         pass
+
+
+@contextmanager
+def _interruptible() -> Iterator[None]:
+    """Hold Ctrl-C back until the next pass. Raised in one of LLVM's calls into Python, it would be lost."""
+    listener = _BetweenPasses()
+    in_main = threading.current_thread() is threading.main_thread()
+    with ExitStack() as stack:
+        if in_main and signal.getsignal(signal.SIGINT) is signal.default_int_handler:
+            stack.callback(signal.signal, signal.SIGINT, signal.default_int_handler)
+            signal.signal(signal.SIGINT, lambda *_: setattr(listener, "interrupted", True))
+        stack.enter_context(event.install_listener("numba:run_pass", listener))
+        yield
+    if listener.interrupted:
+        raise KeyboardInterrupt
 
 
 @contextmanager
@@ -79,7 +104,7 @@ def cached(*modules: str) -> Iterator[None]:
     """Within this block Numba caches, under a lock, in the folder that belongs to these modules."""
     folder = _folder(modules)
     folder.mkdir(parents=True, exist_ok=True)
-    with _turn, filelock.FileLock(folder / "lock"), event.install_listener("numba:run_pass", _Announcer()):
+    with _turn, filelock.FileLock(folder / "lock"), _interruptible():
         before, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
         try:
             yield

@@ -14,8 +14,8 @@ Done = TypeVar("Done")
 _local = threading.local()
 
 
-class Cancelled(Exception):
-    """Another job failed, or the user pressed Ctrl-C."""
+class Cancelled(BaseException):
+    """Another job failed, or the user pressed Ctrl-C. No `except Exception` must catch it."""
 
 
 def thread_count(threads: Any) -> int:

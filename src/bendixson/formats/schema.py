@@ -59,6 +59,8 @@ def validated(content: Any) -> Document:
 
 
 def _message(fault: Mapping[str, Any]) -> str:
+    if fault["type"] == "string_unicode":
+        return f"{fault['input']!a} holds half of a Unicode character. Remove it."
     *parents, key = fault["loc"]
     within = f"{_path(parents)}: " if parents else ""
     if fault["type"] == "extra_forbidden":

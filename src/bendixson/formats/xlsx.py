@@ -1,5 +1,6 @@
 """Excel workbooks as rows of text."""
 
+import io
 import zipfile
 from collections.abc import Iterable, Sequence
 from contextlib import closing
@@ -68,7 +69,9 @@ def write_sheet(rows: Iterable[Sequence[Any]], path: Path) -> None:
                 raise InputError(f"A sheet holds at most {_MAX_ROWS:,} rows. Use CSV.")
     except IllegalCharacterError:
         raise InputError("A name holds a control character, which a workbook cannot. Use CSV.") from None
-    book.save(path)
+    packed = io.BytesIO()  # After a failed write to a file, openpyxl leaves the archive open.
+    book.save(packed)
+    path.write_bytes(packed.getvalue())
 
 
 def _text(page: Any, value: str) -> Any:
