@@ -9,6 +9,7 @@ import numpy as np
 from bendixson.dynamics.deterministic import Deterministic
 from bendixson.dynamics.rule import Rule
 from bendixson.ensembles.grouping import Group, Groups, coordinates, signature
+from bendixson.ensembles.sieve import sieved
 from bendixson.limits.classify import NUDGE, distant, nudged
 from bendixson.limits.labelling import Labels, label
 from bendixson.limits.limit_set import LimitSet
@@ -74,8 +75,22 @@ def limits_of(chunk: Chunk) -> Labels:
 
         seen = observe_each(game, rule, starts, chunk.seed, chunk.budget, 1, chunk.first)  # type: ignore[arg-type]
         return Labels(seen, np.arange(len(starts)))
-    labels = _label(chunk, starts, quick=chunk.sampled)
-    return labels if chunk.sampled else _confirmed(chunk, labels)
+    return _sampled(chunk) if chunk.sampled else _confirmed(chunk, _label(chunk, starts))
+
+
+def _sampled(chunk: Chunk) -> Labels:
+    assert isinstance(chunk.rule, Deterministic)
+    findings, index = (
+        sieved(chunk.game, chunk.rule, chunk.starts, chunk.budget),
+        np.full(len(chunk.starts), -1),
+    )
+    for place, finding in enumerate(findings):
+        index[finding.orbits] = place
+    limits = [finding.limit for finding in findings]
+    if len(rest := np.flatnonzero(index < 0)):
+        others, theirs = _label(chunk, chunk.starts[rest], quick=True)
+        index[rest], limits = len(limits) + theirs, limits + others
+    return Labels(limits, index)
 
 
 def _confirmed(chunk: Chunk, labels: Labels) -> Labels:

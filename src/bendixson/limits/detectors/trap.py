@@ -9,10 +9,13 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from bendixson.dynamics.deterministic import Deterministic
 from bendixson.dynamics.panels import Edges
 from bendixson.engine.structs import Pointer, Struct, Task, at, inline
+from bendixson.limits.limit_set import LimitSet
 from bendixson.limits.watch import TIE, Finding, Watch, grouped
 from bendixson.model.arrays import Bools, Floats, Ints
+from bendixson.model.game import Game
 from bendixson.model.kinds import Kind
 from bendixson.model.stores import Tensor
 
@@ -51,7 +54,7 @@ def _least_lead(
 
 
 @inline
-def _holds(boxes: Boxes, x: Pointer, reachable: Pointer, leaders: Pointer) -> bool:
+def holds(boxes: Boxes, x: Pointer, reachable: Pointer, leaders: Pointer) -> bool:
     offsets = boxes.edges.offsets
     for player in range(boxes.players):
         leaders[player] = offsets[player]
@@ -70,7 +73,7 @@ def _test_boxes(boxes: Boxes) -> None:
     size = boxes.edges.offsets[boxes.players]
     for orbit in range(boxes.orbits):
         rows = at(boxes.x, orbit * size), at(boxes.reachable, orbit * size)
-        boxes.trapped[orbit] = _holds(boxes, *rows, at(boxes.leaders, orbit * boxes.players))
+        boxes.trapped[orbit] = holds(boxes, *rows, at(boxes.leaders, orbit * boxes.players))
 
 
 def _in_blocks(watch: Watch, margin: float) -> tuple[Bools, Ints]:
@@ -119,15 +122,20 @@ def trapped(watch: Watch) -> Iterator[Finding]:
         inside, leaders = _in_tensor(watch, game.store, margin)
     else:
         inside, leaders = _in_blocks(watch, margin)
-    if not inside.any():
+    yield from boxed(game, watch.rule, np.flatnonzero(inside), leaders[inside], watch.batch.times.max())
+
+
+def boxed(game: Game, rule: Deterministic, orbits: Ints, leaders: Ints, time: float) -> Iterator[Finding]:
+    """The limits of orbits that lie in a box by this time, each with its row of leading actions."""
+    if not len(orbits):
         return
-    groups = list(grouped(np.flatnonzero(inside), leaders[inside]))
+    groups = list(grouped(orbits, leaders))
     points: Floats = np.zeros((len(groups), game.size))
-    np.put_along_axis(points, leaders[[orbits[0] for _, orbits in groups]], 1.0, axis=1)
+    np.put_along_axis(points, leaders[[first for first, _ in groups]], 1.0, axis=1)
     evidence = (
-        f"by {watch.when} the orbit lies in a trapping box, where each player's likeliest action pays "
+        f"by t = {time:.3g} the orbit lies in a trapping box, where each player's likeliest action pays "
         "strictly more than any other within reach. This proves the fate of the state that was reached."
     )
-    for (_, orbits), point, welfare in zip(groups, points, game.player_payoffs(points).sum(axis=1).tolist()):
-        fields = {"point": point, "welfare": (welfare, welfare), "proved": watch.rule.builtin}
-        yield Finding(orbits, watch.limit(Kind.EQUILIBRIUM, evidence, **fields))
+    for (_, alike), point, welfare in zip(groups, points, game.player_payoffs(points).sum(axis=1).tolist()):
+        fields = {"point": point, "welfare": (welfare, welfare), "proved": rule.builtin, "time": float(time)}
+        yield Finding(alike, LimitSet(game, rule, Kind.EQUILIBRIUM, evidence, **fields))

@@ -1,0 +1,94 @@
+"""A fast first pass over random starts: each hands its lane on as soon as it lies in a trapping box.
+
+The steps are coarse, since only the basin matters. A start that is not caught is labelled afresh.
+"""
+
+import math
+
+import numpy as np
+
+from bendixson.dynamics.deterministic import Deterministic
+from bendixson.dynamics.flows import Flow, System
+from bendixson.dynamics.panels import Edges
+from bendixson.dynamics.running import Batch, advance
+from bendixson.engine.driver import ARRIVAL, BUSY, END, Lanes
+from bendixson.engine.numbers import some
+from bendixson.engine.structs import Pointer, Struct, Task, at, flat, lane_count, perform
+from bendixson.limits.detectors.trap import Boxes, boxed, holds
+from bendixson.limits.watch import TIE, Finding
+from bendixson.model.arrays import Floats, Ints
+from bendixson.model.game import Game
+from bendixson.model.schedule import Schedule
+
+TOLERANCE = 1e-4
+_LONGEST = 1e6
+"""In units of the inverse speed."""
+_SCOUTS, _WORTH = 16, 0.75
+"""The starts that go first, and the share of them that must be caught for the others to follow."""
+_SCOUTING_LOOKS, _LOOKS = 60, 400
+_STEPS_PER_LOOK, _ROUNDS_PER_LOOK = 3, 16
+"""A look at the box costs about as much as a step of a flow."""
+
+
+class Lookout(Struct):
+    lanes: Lanes
+    point: Pointer
+    choose: Task
+    x: Pointer
+    boxes: Boxes
+    """Its `x` and `reachable` are those of one orbit."""
+    interval: int
+    waited: Pointer
+
+
+def _look_out(lookout: Lookout) -> None:
+    lanes, boxes, clock = lookout.lanes, lookout.boxes, lookout.lanes.clock
+    lookout.waited[0] += 1
+    if lookout.waited[0] % lookout.interval and not some(
+        (clock[BUSY] > 0.0) & (clock[ARRIVAL] >= clock[END])
+    ):
+        return
+    for row in range(lanes.bottom):
+        lookout.point[row] = lanes.ahead[row]
+    perform(lookout.choose)
+    width = lane_count(clock)
+    for lane in range(width):
+        if flat(clock)[BUSY * width + lane] > 0.0:
+            for action in range(boxes.edges.offsets[boxes.players]):
+                boxes.x[action] = flat(lookout.x)[action * width + lane]
+            orbit = lanes.orbit[lane]
+            if holds(boxes, boxes.x, boxes.reachable, at(boxes.leaders, orbit * boxes.players)):
+                boxes.trapped[orbit] = 1
+                flat(clock)[END * width + lane] = flat(clock)[ARRIVAL * width + lane]
+
+
+def sieved(game: Game, rule: Deterministic, starts: Floats, budget: float) -> list[Finding]:
+    """The pure profiles that starts are caught by."""
+    if len(starts) < 4 * _SCOUTS or not rule.monotone or isinstance(game, Schedule) or not game.store.blocks:
+        return []
+    flow, patience = rule.flow(game, TOLERANCE), min(budget, 1.0)
+    if flow.equation.kinked or flow.equation.stepper:  # Their error is as large as their tolerance.
+        return []
+    if len(_caught(flow, rule, starts[:_SCOUTS], patience * _SCOUTING_LOOKS)[0]) < _WORTH * _SCOUTS:
+        return []
+    return list(boxed(game, rule, *_caught(flow, rule, starts, patience * _LOOKS)))
+
+
+def _caught(flow: Flow, rule: Deterministic, starts: Floats, looks: float) -> tuple[Ints, Ints, float]:
+    """The orbits that reach a box, its leading actions, and the time by which all of them have."""
+    game, blocks, count = flow.game, flow.game.store.blocks, len(starts)
+    assert blocks is not None
+    trapped, leaders = np.zeros(count, dtype=np.uint8), np.empty((count, game.count), dtype=np.int32)
+    rows = np.empty(game.size), np.ones(game.size, dtype=np.uint8), leaders.reshape(-1)
+    payoffs, margin = (Edges.of(blocks), blocks.own, blocks.totals), TIE * flow.table.scale
+    boxes = Boxes(*payoffs, game.count, count, *rows, margin, trapped)
+    interval = _ROUNDS_PER_LOOK if flow.discrete else _STEPS_PER_LOOK
+
+    def observer(system: System) -> Task:
+        parts = system.lanes, system.buffers.point, system.task(flow.equation.choose), system.buffers.x
+        return Task(_look_out, Lookout(*parts, boxes, interval, np.zeros(1, dtype=np.int64)))
+
+    batch = Batch.of(flow, rule.states(game, starts), math.ceil(looks) * interval)
+    advance(flow, batch, _LONGEST if flow.discrete else _LONGEST / flow.speed, observer)
+    orbits = np.flatnonzero(trapped)
+    return orbits, leaders[orbits], batch.times[orbits].max(initial=0.0)
