@@ -21,11 +21,11 @@ from bendixson.model.game import Game
 from bendixson.model.schedule import Schedule
 
 TOLERANCE = 1e-4
-_LONGEST = 1e6
+_LONGEST = 1e12
 """In units of the inverse speed."""
 _SCOUTS, _WORTH = 16, 0.75
 """The starts that go first, and the share of them that must be caught for the others to follow."""
-_SCOUTING_LOOKS, _LOOKS = 60, 400
+_SCOUTING_LOOKS, _LOOKS = 150, 600
 _STEPS_PER_LOOK, _ROUNDS_PER_LOOK = 3, 16
 """A look at the box costs about as much as a step of a flow."""
 
