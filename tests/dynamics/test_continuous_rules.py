@@ -10,6 +10,7 @@ from scipy.special import softmax, xlogy
 
 import bendixson as bx
 from bendixson.dynamics.linear import jacobians
+from bendixson.dynamics.recording import slopes_at
 
 TIMES = np.linspace(0, 6, 7)
 
@@ -177,3 +178,14 @@ def test_bad_parameters_are_refused(make, complaint):
 def test_rules_can_be_pickled():
     rules = [*EQUATIONS, bx.ReplicatorMutator(np.eye(2)), bx.MultiplicativeWeights([1, 2], optimistic=True)]
     assert pickle.loads(pickle.dumps(rules)) == rules
+
+
+def test_one_orbit_of_a_wide_game_moves_as_it_does_among_many():
+    game = bx.Game.normal_form(*np.random.default_rng(0).normal(size=(2, 18, 23)))
+    rule, starts = bx.Smith(), bx.simulate(game, starts=4, until=0).start
+    flow, v = rule.flow(game), game.action_payoffs(starts[0])
+    gains = (np.maximum(own[:, None] - own, 0) for own in game.split(v))
+    expected = np.hstack([gain @ x - x * gain.sum(axis=0) for gain, x in zip(gains, game.split(starts[0]))])
+    pairs = np.stack([starts, starts[::-1] - starts], axis=-1)
+    assert_allclose(slopes_at(flow, starts[:1])[0], expected, atol=1e-13)
+    assert_allclose(slopes_at(flow, pairs[:1])[0], slopes_at(flow, pairs)[0], atol=1e-13)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bendixson.dynamics.alternation import Turns, in_turn
+from bendixson.dynamics.dense import Dense, is_dense, pay_densely
 from bendixson.dynamics.equations import Crowd, Equation, Layout, Part, Payment, for_each_player, pay
 from bendixson.dynamics.panels import Panels, Table, table_of
 from bendixson.dynamics.switching import switching
@@ -115,7 +116,10 @@ class System:
     def payment(self, table: Table, gaps: bool) -> Task:
         """The task that fills `v` from `x`."""
         panels = Panels.of(table, table.factors)
-        return Task(pay, Payment(self.layout, panels, self.buffers.x, self.buffers.v, Fixed(gaps)))
+        payment = Payment(self.layout, panels, self.buffers.x, self.buffers.v, Fixed(gaps))
+        if self.width == 1 and is_dense(table):
+            return Task(pay_densely, Dense(payment, aligned(np.diff(table.spans).max())))
+        return Task(pay, payment)
 
     def _moves_in_turn(self) -> Task:
         table, equation = self.flow.table, self.flow.equation

@@ -22,14 +22,14 @@ def _towards_logit_response(me: Player) -> None:
 
 @inline
 def _compare_pairs(me: Player) -> None:
+    """Each pair comes up twice, so that the inner loop sums nothing and can use vector instructions."""
     for a in range(me.actions):
-        gained = 0.0
-        for b in range(a):
-            gap = me.v[a] - me.v[b]
-            flux = gap * where(gap > 0.0, me.x[b], me.x[a])
-            gained += flux
-            me.out[b] -= flux
-        me.out[a] = gained
+        me.out[a] = 0.0
+    for b in range(me.actions):
+        payoff, share = me.v[b], me.x[b]
+        for a in range(me.actions):
+            gap = me.v[a] - payoff
+            me.out[a] += gap * where(gap > 0.0, share, me.x[a])
 
 
 @inline
