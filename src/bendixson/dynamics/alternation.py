@@ -29,7 +29,7 @@ def in_turn(move: Part, choose: Part) -> Callable[[Turns], None]:
         for player in range(layout.last):
             multiply_features(panels, x)
             first, actions = stretch(layout, player)
-            pay_rows(panels, player, first, actions - 1, x, turns.payment.v, 1, 1.0)
+            pay_rows(panels, player, first, actions - 1, x, turns.payment.v, 1, True)
             move(player_of(turns.mover, player))
             if player < layout.last - 1:
                 choose(player_of(turns.chooser, player))

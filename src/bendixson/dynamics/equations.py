@@ -157,4 +157,4 @@ def pay(payment: Payment) -> None:
     multiply_features(panels, x)
     for player in range(payment.layout.first, payment.layout.last):
         first, actions = stretch(payment.layout, player)
-        pay_rows(panels, player, first, actions - payment.dropped, x, payment.v, 1, 1.0)
+        pay_rows(panels, player, first, actions - payment.dropped, x, payment.v, 1, True)

@@ -187,15 +187,15 @@ class Panels(Struct):
 
 @inline
 def pay_rows(
-    panels: Panels, player: int, first: int, rows: int, x: Pointer, v: Pointer, stride: int, constant: float
+    panels: Panels, player: int, first: int, rows: int, x: Pointer, v: Pointer, stride: int, constant: bool
 ) -> None:
     """The payoffs of a player's actions from `first` on. Feature f is `x[f * stride]`, and likewise `v`."""
     columns, width = at(panels.columns, panels.spans[player]), panels.spans[player + 1] - panels.spans[player]
     values, factor = at(panels.values, panels.begins[player]), panels.factors[player]
     # Two rows at a time share their loads of the features.
     for row in range(first, first + rows - 1, 2):
-        upper: Number = constant * panels.constants[row]
-        lower: Number = constant * panels.constants[row + 1]
+        upper: Number = panels.constants[row] if constant else 0.0
+        lower: Number = panels.constants[row + 1] if constant else 0.0
         for column in range(width):
             feature = x[columns[column] * stride]
             upper += values[column] * feature
@@ -204,7 +204,7 @@ def pay_rows(
         values = at(values, 2 * width)
     if rows % 2:
         row = first + rows - 1
-        total: Number = constant * panels.constants[row]
+        total: Number = panels.constants[row] if constant else 0.0
         for column in range(width):
             total += values[column] * x[columns[column] * stride]
         v[row * stride] = total * factor

@@ -116,6 +116,11 @@ class Value:
         series = (ratio * ratio)._polynomial([2 / (2 * k + 1) for k in range(10)])
         return twos * math.log(2) + ratio * series
 
+    def rough_log(self) -> "Value":
+        """Good to 0.03. The bits of a positive double, read as a number, are nearly its logarithm."""
+        leading = self._on_bits(("lshr", 20), ("or_", 0x4330000000000000)) - 2.0**52
+        return leading * (math.log(2) / 2.0**32) + (0.03 - 1023 * math.log(2))
+
 
 @dataclass
 class Dual:

@@ -133,6 +133,10 @@ def primal(number: Number) -> Number:
     """The number without its tangent."""
 
 
+def rough_log(number: Number) -> Number:
+    """The logarithm of a number that has no tangent, to within 0.03."""
+
+
 def _any_lane(builder: Any, mask: Any) -> Any:
     bits = ir.IntType(getattr(mask.type, "count", 1))
     return builder.icmp_unsigned("!=", builder.bitcast(mask, bits), bits(0))
@@ -160,6 +164,7 @@ for _name, _relation in {"lt": "<", "le": "<=", "gt": ">", "ge": ">="}.items():
     _define(getattr(operator, _name), _TWO, lambda _, a, b, r=_relation: a.compare(r, b), _mask)
 for _name in ("exp", "log", "sqrt"):
     _define(getattr(math, _name), _ONE, functools.partial(_plainly, operator.methodcaller(_name)))
+_define(rough_log, _ONE, lambda _, a: a.rough_log())
 _define(operator.neg, _ONE, lambda _, a: -a)
 _define(abs, _ONE, lambda _, a: abs(a))
 # Like Python's own, both keep their first argument unless the second beats it, so a first NaN stays.

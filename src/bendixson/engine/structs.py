@@ -4,10 +4,12 @@ A task is a compiled function of one struct, called through its address. So the 
 each observer and each rule compile and cache apart, and combine freely at run time.
 """
 
+import array
 import ctypes
 import dataclasses
 import functools
 import hashlib
+import math
 import struct
 from collections.abc import Callable
 from typing import Any, TypeAlias, TypeVar, dataclass_transform
@@ -39,15 +41,13 @@ def inline(function: Function) -> Function:
     return register_jitable(forceinline=True, no_cfunc_wrapper=True, **_OPTIONS)(function)
 
 
-def address_of(array: Any) -> int:
-    return array.ctypes.data
+def address_of(values: Any) -> int:
+    return values.ctypes.data
 
 
 def aligned(*shape: int) -> Pointer:
     """Zeros, placed so that compiled code may load them as vectors."""
-    size = 1
-    for length in shape:
-        size *= length
+    size = math.prod(shape)
     raw = np.zeros(size + _ALIGNMENT // 8)
     skip = -address_of(raw) % _ALIGNMENT // 8
     return raw[skip : skip + size].reshape(shape)
@@ -115,25 +115,25 @@ class Struct:
         dataclasses.dataclass(eq=False, repr=False)(cls)
 
     def __post_init__(self) -> None:
-        words, parts = [], []
-        for value in vars(self).values():
+        fields, words, parts = vars(self), array.array("q"), []
+        for value in fields.values():
             part: Any = "int"
-            if isinstance(value, np.ndarray):
+            if type(value) is int:
+                pass
+            elif isinstance(value, np.ndarray):
                 assert value.flags.c_contiguous
                 value, part = address_of(value), ("array", value.dtype.char, value.shape[1:])
-            elif isinstance(value, Struct):
+            elif isinstance(value, (Struct, Task)):
                 value, part = value.address, value.sketch
-            elif isinstance(value, Task):
-                value = value.address
             elif isinstance(value, Fixed):
                 part = ("fixed", int(value))
             elif isinstance(value, float):
                 value, part = struct.unpack("q", struct.pack("d", value))[0], "float"
             words.append(value)
             parts.append(part)
-        self.sketch: Any = ("struct", type(self).__name__, tuple(vars(self)), tuple(parts))
-        self._words = (ctypes.c_int64 * len(words))(*words)
-        self.address: int = ctypes.addressof(self._words)
+        self.sketch: Any = ("struct", type(self).__name__, tuple(fields), tuple(parts))
+        self._words = words
+        self.address: int = words.buffer_info()[0]
 
 
 @functools.cache
@@ -146,13 +146,15 @@ def _compiled(function: Callable[[Any], None], sketch: Any) -> Any:
 class Task:
     """`function(owner)`, compiled. Python calls it as it is, without the GIL; compiled code uses `perform`."""
 
+    sketch = "int"
+
     def __init__(self, function: Callable[[Any], None], owner: Struct) -> None:
         self._bind(_compiled(function, owner.sketch).address, owner, owner.address)
 
     def _bind(self, entry: int, owner: object, argument: int) -> None:
         self._owner = owner
-        self._words = (ctypes.c_int64 * 2)(entry, argument)
-        self.address = ctypes.addressof(self._words)
+        self._words = array.array("q", (entry, argument))
+        self.address = self._words.buffer_info()[0]
 
     def __call__(self) -> None:
         _ENTRY(self._words[0])(self._words[1])
