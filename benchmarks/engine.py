@@ -10,7 +10,7 @@ import time
 
 import heyoka
 import numpy as np
-from harness import Row, seconds
+from harness import Row, seconds, time_at
 from scipy.integrate import solve_ivp
 
 import bendixson as bx
@@ -167,12 +167,6 @@ def curve(run, exact, tolerances):
     """The error and the seconds at each tolerance."""
     runs = [run(tolerance) for tolerance in tolerances]
     return [(np.quantile(np.nan_to_num(abs(x - exact), nan=1).max(axis=1), 0.9), spent) for spent, x in runs]
-
-
-def time_at(points, error):
-    """Interpolated on log scales. It is infinite if no run was that exact, and never below the fastest run."""
-    errors, times = np.log(np.array(sorted(points)) + 1e-300).T
-    return float(np.exp(np.interp(np.log(error), errors, times, left=np.inf)))
 
 
 def heyoka_curves(game, starts, until, exact, batches):

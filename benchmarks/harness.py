@@ -3,6 +3,8 @@
 import time
 from dataclasses import dataclass
 
+import numpy as np
+
 
 @dataclass(frozen=True)
 class Row:
@@ -27,3 +29,9 @@ def seconds(job, repeats=3, clock=time.process_time):
         job()
         best = min(best, clock() - began)
     return best
+
+
+def time_at(points, error):
+    """From pairs of an error and seconds, on log scales. It is infinite if no run was that exact."""
+    errors, times = np.log(np.array(sorted(points)) + 1e-300).T
+    return float(np.exp(np.interp(np.log(error), errors, times, left=np.inf)))

@@ -18,7 +18,7 @@ from bendixson.model.stores import Blocks, Tensor
 
 
 class Table(NamedTuple):
-    """Player i's panel is row-major, from `values[begins[i]]`, with features `columns[spans[i]:spans[i + 1]]`."""
+    """Player i's panel lies by rows from `values[begins[i]]`, over `columns[spans[i]:spans[i + 1]]`."""
 
     spans: Ints
     columns: Ints

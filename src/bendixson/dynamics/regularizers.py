@@ -1,6 +1,7 @@
 """Regularizers h: the score `h'(x)` of a start, and which choice map leads back to it."""
 
 import functools
+import inspect
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -10,12 +11,12 @@ import numba
 import numpy as np
 
 from bendixson.dynamics.choices import ENTROPY, EUCLIDEAN, NEVER, OWN, POWER
-from bendixson.engine.foreign import foreign, in_each_lane
-from bendixson.engine.numbers import Number, primal, some, where
+from bendixson.engine.foreign import foreign
 from bendixson.engine.roots import locate
 from bendixson.engine.structs import Pointer, inline
 from bendixson.model.arrays import Floats
 from bendixson.model.errors import InputError, positive
+
 
 @dataclass(frozen=True)
 class Regularizer:
@@ -123,7 +124,8 @@ _ALMOST_ONE, _ALMOST_ZERO = 1 - 2.0**-53, 1e-150
 @functools.cache
 def _own_choice(function: Callable[[float], float]) -> tuple[Any, Any]:
     """A user's h', compiled, and its choice map, which solves for the probability of the leader."""
-    derivative = numba.njit(error_model="numpy")(getattr(function, "py_func", function))
+    given = getattr(function, "py_func", function)
+    derivative = numba.njit(error_model="numpy")(given if inspect.isfunction(given) else lambda x: given(x))
 
     @inline
     def shortfall(score: float, log_x: float) -> float:

@@ -6,9 +6,9 @@ the tie, and a mixed one slides along it. Rounds of best responses find most tar
 
 import numpy as np
 
+from bendixson.dynamics.choices import leading
 from bendixson.dynamics.equations import Layout, stretch
 from bendixson.dynamics.flows import System
-from bendixson.dynamics.regularizers import leading
 from bendixson.dynamics.rules.responses import TIE, best_response, mean
 from bendixson.engine import complementarity
 from bendixson.engine.complementarity import Problem

@@ -19,6 +19,7 @@ from typing import Any, ParamSpec, TypeVar
 
 import filelock
 import numba
+import numpy as np
 import platformdirs
 from numba.core import event
 
@@ -112,6 +113,15 @@ def cached(*modules: str) -> Iterator[None]:
             numba.config.CACHE_DIR = before
 
 
+def _sketch(value: Any) -> Any:
+    """What decides a value's type in Numba, whose own `typeof` takes longer than a small kernel."""
+    if isinstance(value, np.ndarray):
+        return value.dtype, value.ndim, value.flags.c_contiguous, value.flags.writeable
+    if isinstance(value, tuple):
+        return type(value), *map(_sketch, value)
+    return type(value) if isinstance(value, float | np.generic) else numba.typeof(value)
+
+
 def kernel(function: Callable[Arguments, Returned]) -> Callable[Arguments, Returned]:
     """A function of arrays and numbers, compiled on first use, that runs without the GIL.
 
@@ -121,12 +131,7 @@ def kernel(function: Callable[Arguments, Returned]) -> Callable[Arguments, Retur
 
     @functools.wraps(function)
     def call(*arguments: Any) -> Any:
-        key = tuple(
-            (a.dtype, a.ndim, a.flags.c_contiguous, a.flags.writeable)
-            if hasattr(a, "flags")
-            else numba.typeof(a)
-            for a in arguments
-        )
+        key = _sketch(arguments)
         if key not in versions:
             signature = tuple(map(numba.typeof, arguments))
             with cached(function.__module__):

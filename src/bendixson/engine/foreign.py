@@ -18,7 +18,7 @@ _SIGNATURE = types.void(_DOUBLES, _DOUBLES, _DOUBLES, types.int64, types.int64)
 def foreign(wrapper: Callable[..., None], what: str) -> Any:
     """Compile `wrapper(first, second, third, count, stride)`, which calls a user's function.
 
-    It gets one lane of three pointers: entry i is at `i * stride`. Keep the result while its `address` is used.
+    It gets one lane of three pointers: entry i is at `i * stride`. Keep the result while its address is used.
     """
     try:
         return numba.cfunc(_SIGNATURE, error_model="numpy")(wrapper)

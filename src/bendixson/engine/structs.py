@@ -144,7 +144,7 @@ def _compiled(function: Callable[[Any], None], sketch: Any) -> Any:
 
 
 class Task:
-    """`function(owner)`, compiled. Python calls it as it is, without the GIL; compiled code uses `perform`."""
+    """`function(owner)`, compiled. Python calls it, without the GIL; compiled code uses `perform`."""
 
     sketch = "int"
 

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from bendixson.dynamics.choices import NEVER
 from bendixson.dynamics.deterministic import Deterministic
 from bendixson.dynamics.flows import Flow, general_stepper
-from bendixson.dynamics.regularizers import NEVER
 from bendixson.dynamics.rule import Rule
 from bendixson.dynamics.running import Batch, advance
 from bendixson.model.arrays import Floats, by_action, by_player

@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from bendixson.dynamics.choices import NEVER
 from bendixson.dynamics.deterministic import Deterministic
 from bendixson.dynamics.flows import Flow
 from bendixson.dynamics.pursuit import fixed_step
-from bendixson.dynamics.regularizers import NEVER
 from bendixson.dynamics.rules.scores import as_gaps
 from bendixson.dynamics.running import Batch
 from bendixson.dynamics.sections import Surveyed

@@ -12,9 +12,9 @@ from typing import Any, NamedTuple
 import numba
 import numpy as np
 
+from bendixson.dynamics.choices import NEVER, softmax
 from bendixson.dynamics.deterministic import Deterministic
 from bendixson.dynamics.equations import Equation, Player, play_state
-from bendixson.dynamics.regularizers import NEVER, softmax
 from bendixson.dynamics.rules.responses import onto_simplex
 from bendixson.dynamics.rules.scores import gaps_to_leader, log_gaps, stop_short_of_switches
 from bendixson.engine.foreign import foreign, has_tangent, in_each_lane

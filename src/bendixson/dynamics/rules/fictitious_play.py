@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from bendixson.dynamics.choices import normalise
 from bendixson.dynamics.deterministic import Deterministic
 from bendixson.dynamics.equations import Equation, Player, play_state
-from bendixson.dynamics.regularizers import normalise
 from bendixson.dynamics.rules.best_response import BestResponse
 from bendixson.dynamics.rules.responses import TIE, best_response, logit_response
 from bendixson.dynamics.rules.revision import Logit

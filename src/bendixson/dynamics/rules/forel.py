@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from bendixson.dynamics import regularizers
+from bendixson.dynamics import choices
 from bendixson.dynamics.deterministic import Deterministic
 from bendixson.dynamics.equations import Equation, Player
 from bendixson.dynamics.flows import System
@@ -51,8 +51,9 @@ class FoReL(Deterministic):
 
     def __post_init__(self) -> None:
         for name in ("regularizer", "rate"):
-            if np.ndim(getattr(self, name)) == 1:
-                object.__setattr__(self, name, tuple(getattr(self, name)))
+            value = getattr(self, name)
+            if isinstance(value, list) or getattr(value, "ndim", 0):
+                object.__setattr__(self, name, tuple(value))
         for rate in _listed(self.rate):
             positive(rate, "rate")
         for regularizer in _listed(self.regularizer):
@@ -89,8 +90,8 @@ class FoReL(Deterministic):
         )
         parameters = np.column_stack(np.broadcast_arrays(*families.T, _for_players(self.rate, game, "rates")))
         if self.entropic:
-            return Equation(_add_payoffs, parameters, regularizers.softmax, gaps_to_leader, _limit_step)
-        return Equation(_add_advantages, parameters, regularizers.choose, gaps_to_leader, _limit_step)
+            return Equation(_add_payoffs, parameters, choices.softmax, gaps_to_leader, _limit_step)
+        return Equation(_add_advantages, parameters, choices.choose, gaps_to_leader, _limit_step)
 
     def states(self, game: Game, starts: Floats) -> Floats:
         listed = _for_players(self.regularizer, game, "regularizers")

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from bendixson.dynamics.choices import project
 from bendixson.dynamics.deterministic import Deterministic
 from bendixson.dynamics.equations import Equation, Player
-from bendixson.dynamics.regularizers import project
 from bendixson.engine.numbers import Number, some, where
 from bendixson.engine.structs import inline
 from bendixson.model.errors import positive

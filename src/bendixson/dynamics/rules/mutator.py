@@ -10,10 +10,10 @@ from typing import Any
 
 import numpy as np
 
+from bendixson.dynamics.choices import softmax
 from bendixson.dynamics.deterministic import Deterministic
 from bendixson.dynamics.equations import Equation, Player
 from bendixson.dynamics.panels import table_of
-from bendixson.dynamics.regularizers import softmax
 from bendixson.dynamics.rules.responses import mean
 from bendixson.dynamics.rules.scores import gaps_to_leader, log_gaps, stop_short_of_switches
 from bendixson.engine.numbers import Number, where

@@ -1,7 +1,7 @@
 """What several rules share: mean payoffs, best responses and logit responses."""
 
+from bendixson.dynamics.choices import leading, normalise, softmax
 from bendixson.dynamics.equations import Player
-from bendixson.dynamics.regularizers import leading, normalise, softmax
 from bendixson.engine.numbers import Number, where
 from bendixson.engine.structs import Pointer, inline
 

@@ -2,8 +2,9 @@
 
 import numpy as np
 
+from bendixson.dynamics.choices import leading
 from bendixson.dynamics.equations import Player
-from bendixson.dynamics.regularizers import Entropy, leading
+from bendixson.dynamics.regularizers import Entropy
 from bendixson.engine.numbers import primal, where
 from bendixson.engine.structs import inline
 from bendixson.model.arrays import Floats, by_action, by_player

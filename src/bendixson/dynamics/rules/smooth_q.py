@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from bendixson.dynamics.choices import NEVER, softmax
 from bendixson.dynamics.deterministic import Deterministic
 from bendixson.dynamics.equations import Equation, Player
-from bendixson.dynamics.regularizers import NEVER, softmax
 from bendixson.dynamics.rules.responses import mean
 from bendixson.dynamics.rules.scores import gaps_to_leader, log_gaps, stop_short_of_switches
 from bendixson.engine.numbers import where

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from bendixson.dynamics.choices import NEVER
 from bendixson.dynamics.linear import velocity
-from bendixson.dynamics.regularizers import NEVER
 from bendixson.limits.detectors.rest import (
     MOST_ROWS_FOR_EIGENVALUES,
     NEAR,

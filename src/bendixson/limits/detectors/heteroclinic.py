@@ -11,9 +11,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from bendixson.dynamics.choices import NEVER
 from bendixson.dynamics.equations import Layout, Payment, pay
 from bendixson.dynamics.panels import Panels
-from bendixson.dynamics.regularizers import NEVER
 from bendixson.engine.structs import Fixed, Pointer, Struct, Task, aligned, at, inline, perform
 from bendixson.engine.threads import check_in
 from bendixson.limits.limit_set import LimitSet

@@ -10,12 +10,12 @@ from typing import Any
 
 import numpy as np
 
+from bendixson.dynamics.choices import NEVER
 from bendixson.dynamics.deterministic import Deterministic
 from bendixson.dynamics.flows import Flow
 from bendixson.dynamics.laps import record_switches
 from bendixson.dynamics.pursuit import fixed_step
 from bendixson.dynamics.recording import profiles_at, record_integrals, record_profiles
-from bendixson.dynamics.regularizers import NEVER
 from bendixson.dynamics.running import Batch
 from bendixson.engine.runge_kutta import ROUNDING
 from bendixson.limits.limit_set import LimitSet

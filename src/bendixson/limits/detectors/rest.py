@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from bendixson.dynamics.choices import NEVER
 from bendixson.dynamics.linear import jacobians
 from bendixson.dynamics.recording import profiles_at, slopes_at
-from bendixson.dynamics.regularizers import NEVER
 from bendixson.engine.runge_kutta import ROUNDING
 from bendixson.limits.watch import REMEMBERED, TIE, Finding, Watch, grouped
 from bendixson.model.arrays import Bools, Floats, Ints

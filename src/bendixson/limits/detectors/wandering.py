@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from bendixson.dynamics.choices import NEVER
 from bendixson.dynamics.recording import record_profiles
-from bendixson.dynamics.regularizers import NEVER
 from bendixson.dynamics.rules.gradient import Gradient, GradientSteps
 from bendixson.dynamics.running import Batch, advance
 from bendixson.limits.detectors.periodic import distances
