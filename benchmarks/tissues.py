@@ -58,7 +58,7 @@ def point(run, exact):
 
 def compared(name, game):
     start, field = np.random.default_rng(1).random(game.count), field_of(game)
-    exact = in_scipy(*field, start, METHODS["Heun"], 300)
+    exact = in_scipy(*field, start, METHODS["Kutta"], 150)
     ours(game, start, 1e-2)
     mine = [point(lambda t=t: ours(game, start, t), exact) for t in (1e-2, 1e-3, 1e-4, 1e-5)]
     peers = {

@@ -10,6 +10,9 @@ import numpy as np
 from bendixson.dynamics.choices import project
 from bendixson.dynamics.deterministic import Deterministic
 from bendixson.dynamics.equations import Equation, Player
+from bendixson.dynamics.flows import System
+from bendixson.dynamics.tissues import adams, suits
+from bendixson.engine.driver import Stepper
 from bendixson.engine.numbers import Number, some, where
 from bendixson.engine.structs import inline
 from bendixson.model.errors import positive
@@ -118,6 +121,9 @@ class Gradient(Deterministic):
         return Equation(
             _climb_clipped, choose=project, settle=_project_state, decide=_note_walls, kinked=True
         )
+
+    def stepper(self, system: System) -> Stepper:
+        return adams(system) if suits(system) else super().stepper(system)
 
 
 @dataclass(frozen=True)
