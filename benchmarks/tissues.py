@@ -65,7 +65,6 @@ def compared(name, game):
         label: [point(lambda m=method, n=n: in_scipy(*field, start, m, n), exact) for n in (15, 45)]
         for label, method in METHODS.items()
     }
-    print(mine, peers)
     best = min(peers, key=lambda label: time_at(peers[label], ERROR))
     job = f"Gradient, {name}, error {ERROR:.0e}"
     yield Row(job, time_at(mine, ERROR), "SciPy", time_at(peers[best], ERROR), f"clipped {best}")

@@ -69,6 +69,22 @@ def test_the_method_for_large_games_agrees_with_located_walls(actions):
     assert_allclose(large.x[:, -small.game.size :], small.x, atol=3e-6)
 
 
+def test_a_release_late_in_a_long_quiet_step_is_not_missed():
+    # A falls slowly until t = 90, and B is released when A passes 0.11, at t = 79.
+    edges = {(2 * i + 1, 2 * i): [[-0.89, 0.11], [0, 0]] for i in range(300)}
+    game = bx.Game.network(edges, own={2 * i: [-0.01, 0] for i in range(300)})
+    run = bx.simulate(game, start=np.tile([0.9, 0.0], 300), times=[78, 85, 91], tolerance=1e-7)
+    assert_allclose(run.x[:, 2], [0, 0.005 * 6**2, 0.005 * 11**2 + 0.11], atol=1e-5)
+
+
+def test_a_huge_tissue_and_its_means_do_not_depend_on_the_threads():
+    game = bx.games.lattice(side=220)
+    one, two = (bx.simulate(game, times=[0.4, 1], record="mean", threads=threads) for threads in (1, 2))
+    assert np.array_equal(one.x, two.x)
+    assert np.array_equal(one.final, two.final)
+    assert_allclose(one.x[-1], one.final.reshape(-1, 2).mean(axis=0))
+
+
 def test_a_rest_point_with_a_tied_action_at_its_wall_takes_few_steps():
     random = np.random.default_rng(0)
     for payoff in random.integers(-1, 2, (100, 4, 4)):

@@ -6,7 +6,7 @@ from typing import ClassVar
 import numpy as np
 
 from bendixson.dynamics.equations import Equation
-from bendixson.dynamics.flows import Flow, System, general_stepper
+from bendixson.dynamics.flows import SMALL, Flow, System, general_stepper
 from bendixson.dynamics.panels import table_of
 from bendixson.dynamics.recording import record_profiles, require_arrival
 from bendixson.dynamics.rule import Orbits, Request, Rule
@@ -19,10 +19,6 @@ from bendixson.model.schedule import Schedule
 TOLERANCE = 1e-9
 LOOSE_TOLERANCE = 1e-6
 """The default for a kinked equation in a huge game, where 1e-9 would take ten times as many steps."""
-_HUGE = 40_000
-"""Actions in all."""
-_PROJECTED_AT_ONCE = 2**23
-"""Doubles of whole profiles to hold before projecting them."""
 
 
 @dataclass(frozen=True)
@@ -77,7 +73,7 @@ class Deterministic(Rule):
             game.require_rounds(self)
         tables, equation = [table_of(stage) for stage in game.stages], self.equation(game)
         table = max(tables, key=lambda each: len(each.products))._replace(scale=max(t.scale for t in tables))
-        tolerance = tolerance or (LOOSE_TOLERANCE if equation.kinked and game.size > _HUGE else TOLERANCE)
+        tolerance = tolerance or (LOOSE_TOLERANCE if equation.kinked and game.size > SMALL else TOLERANCE)
         speed = float(self.speed(game, table.scale))
         return Flow(game, table, equation, self.discrete, speed, tolerance, self.stepper)
 
@@ -85,19 +81,12 @@ class Deterministic(Rule):
         game, times, projection = request.game, request.times, request.projection
         flow = self.flow(game, request.tolerance)
         batch = Batch.of(flow, self.states(game, request.starts))
-        at_once = len(times) if projection is None else max(1, _PROJECTED_AT_ONCE // request.starts.size)
-        parts = []
-        for first in range(0, len(times), at_once):
-            some_times = times[first : first + at_once]
-
-            def report(done: float, share: float = len(some_times) / len(times)) -> None:
-                request.advance(done * share)
-
-            x = record_profiles(flow, batch, some_times, threads=request.threads, report=report)
-            require_arrival(batch)
-            if not self.scored:
-                np.clip(x, 0.0, 1.0, out=x)  # Dense output may stray past a wall by its own error.
-            if projection is None:
-                return Orbits(x, x[:, -1])
-            parts.append((projection @ x.reshape(-1, game.size).T).T.reshape(len(x), len(some_times), -1))
-        return Orbits(np.concatenate(parts, axis=1), x[:, -1].copy())
+        x = record_profiles(
+            flow, batch, times, None, projection, threads=request.threads, report=request.advance
+        )
+        require_arrival(batch)
+        final = x if projection is None else record_profiles(flow, batch, times[-1:], threads=request.threads)
+        if not self.scored:
+            np.clip(x, 0.0, 1.0, out=x)  # Dense output may stray past a wall by its own error.
+            np.clip(final[:, -1], 0.0, 1.0, out=final[:, -1])
+        return Orbits(x, final[:, -1])

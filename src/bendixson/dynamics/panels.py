@@ -57,9 +57,9 @@ class Edges(Struct):
 
     @staticmethod
     def of(blocks: Blocks) -> "Edges":
-        wide = (np.asarray(array, dtype=np.int64) for array in (blocks.offsets, blocks.indptr))
+        offsets, indptr = (np.asarray(array, dtype=np.int64) for array in (blocks.offsets, blocks.indptr))
         against, begins = (np.asarray(array, dtype=np.int32) for array in (blocks.against, blocks.begins))
-        return Edges(*wide, against, np.ascontiguousarray(blocks.weights), begins, blocks.entries)
+        return Edges(offsets, indptr, against, np.ascontiguousarray(blocks.weights), begins, blocks.entries)
 
 
 class Filling(Struct):

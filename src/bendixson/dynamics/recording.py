@@ -15,7 +15,8 @@ from bendixson.engine import observers
 from bendixson.engine.driver import DUE, END, MARK, PACE
 from bendixson.engine.fields import iteration
 from bendixson.engine.observers import Changes, Integral, Log, Recorder, both
-from bendixson.engine.structs import NOTHING, Pointer, Task, aligned, inline
+from bendixson.engine.structs import NOTHING, Pointer, Struct, Task, aligned, inline, perform
+from bendixson.engine.teams import Team
 from bendixson.model.arrays import Floats, by_player
 from bendixson.model.errors import InputError
 from bendixson.model.schedule import CHATTER
@@ -27,9 +28,8 @@ _NODES = 8
 def log_of(system: System, values: Pointer, entries: Floats, part: tuple[int, int] | None = None) -> Log:
     """A log of `values` into `entries`, whose shape is (orbits, capacity, length)."""
     _, capacity, length = entries.shape
-    return Log(
-        system.lanes, values.reshape(-1), *(part or (0, length)), length, capacity, entries.reshape(-1)
-    )
+    first, last = part or (0, length)
+    return Log(system.lanes, values.reshape(-1), first, last, length, capacity, entries.reshape(-1))
 
 
 def recorder(system: System, log: Log, times: Floats, measure: Task, finish: Task = NOTHING) -> Task:
@@ -43,13 +43,48 @@ def choosing(system: System) -> Task:
     return both(system.stepper.sample, system.task(system.flow.equation.choose))
 
 
-def record_profiles(flow: Flow, batch: Batch, times: Floats, end: Any = None, **options: Any) -> Floats:
-    """Advance to the last of `times`, or to `end`, and return shape (orbits, times, size)."""
-    x = np.empty((len(batch.states), len(times), flow.game.size))
+class Summing(Struct):
+    """Rows `first:last` of a sparse matrix, times `x`."""
+
+    indptr: Pointer
+    indices: Pointer
+    weights: Pointer
+    x: Pointer
+    sums: Pointer
+    first: int
+    last: int
+    team: Team
+
+
+def _sum_up(run: Summing) -> None:
+    perform(run.team.meet)
+    for row in range(run.first, run.last):
+        total = 0.0
+        for entry in range(run.indptr[row], run.indptr[row + 1]):
+            total += run.weights[entry] * run.x[run.indices[entry]]
+        run.sums[row] = total
+    perform(run.team.meet)
+
+
+def record_profiles(
+    flow: Flow, batch: Batch, times: Floats, end: Any = None, projection: Any = None, **options: Any
+) -> Floats:
+    """Advance to the last of `times`, or to `end`, and return shape (orbits, times, size).
+
+    With a sparse `projection` of shape (outputs, size), keep its products with the profiles instead.
+    """
+    length = flow.game.size if projection is None else projection.shape[0]
+    x = np.empty((len(batch.states), len(times), length))
     batch.clocks[:, DUE] = times[0]
 
     def observer(system: System) -> Task:
-        return recorder(system, log_of(system, system.buffers.x, x, system.actions), times, choosing(system))
+        values, part, measure, team = system.buffers.x, system.actions, choosing(system), system.team
+        if projection is not None:
+            values = aligned(length, system.width)
+            part = length * team.member // team.size, length * (team.member + 1) // team.size
+            matrix = projection.indptr.astype(np.int64), projection.indices.astype(np.int64), projection.data
+            measure = both(measure, Task(_sum_up, Summing(*matrix, system.buffers.x, values, *part, team)))
+        return recorder(system, log_of(system, values, x, part), times, measure)
 
     advance(flow, batch, times[-1] if end is None else end, observer, **options)
     x[batch.clocks[:, MARK] < len(times)] = math.nan

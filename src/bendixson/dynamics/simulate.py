@@ -42,7 +42,7 @@ def simulate(
         starts: Profiles, or how many to draw. A count beside `start` makes that many replicates of it.
         until: When to stop: by default at time 100, or after 1,000 rounds of a discrete rule.
         times: The output times, in place of `until`.
-        tolerance: The error per step, 1e-9 by default (1e-6 for `Gradient()` on over 40,000 actions).
+        tolerance: The error per step, 1e-9 by default (1e-6 for `Gradient()` on over 5,000 actions).
         record: What to keep in place of whole profiles: "mean", "types", or a list of players.
     """
     rule = rule_for(game, rule)
@@ -57,7 +57,7 @@ def simulate(
         raise InputError("Give until or times, not both: the last of the times ends the run.")
     projection = projection_of(game, record)
     outputs = len(profiles) * (len(projection.columns) if projection else game.size)
-    times = _default_times(rule, until, len(profiles), outputs) if times is None else _checked(rule, times)
+    times = _default_times(rule, until, profiles.shape, outputs) if times is None else _checked(rule, times)
     cure = 'Ask for fewer times or starts, or keep less with record="mean".'
     require_room(len(times) * outputs, "The output", cure)
     if isinstance(game, Schedule):
@@ -77,11 +77,11 @@ def simulate(
     )
 
 
-def _default_times(rule: Rule, until: Any, orbits: int, outputs: int) -> Floats:
+def _default_times(rule: Rule, until: Any, starts: tuple[int, ...], outputs: int) -> Floats:
     if until is None:
         until = 1000 if rule.discrete else 100.0
     end = whole(until, "until, in rounds,", 0) if rule.discrete else until and positive(until, "until")
-    count = min(1001 if orbits <= 100 else 101, _DEFAULT_NUMBERS // outputs)
+    count = min(1001 if starts[0] <= 100 and starts[1] <= 100_000 else 101, _DEFAULT_NUMBERS // outputs)
     times = np.linspace(0, end, count) if count > 1 and end else np.array([float(end)])
     return np.unique(times.round()) if rule.discrete else times
 

@@ -9,7 +9,7 @@ import math
 
 import numpy as np
 
-from bendixson.dynamics.flows import SMALL, System
+from bendixson.dynamics.flows import System
 from bendixson.dynamics.panels import Panels
 from bendixson.dynamics.walls import Fit, drive_at, fit_of, integral, mean_position, parabola, position
 from bendixson.engine.driver import ARRIVAL, OFFSET, PACE, STEP, TIME, Lanes, Stepper, fit_step
@@ -20,6 +20,8 @@ _BLOCK = 256
 """Cells whose drives are found before they are used, while they lie in the nearest cache."""
 _WORST = 100.0
 """How many times the tolerance one cell's error may be. The tolerance bounds the root mean square."""
+_HARM = 0.05
+"""The error that is left after correcting, as a share of the extrapolation's miss."""
 _MARGIN = 5.0
 """A held cell has no error if its drive is this many times the miss of the extrapolation."""
 _QUANTA = 2.0**14
@@ -55,7 +57,7 @@ def _find_drives(method: Adams, drives: Pointer, first: int, last: int) -> None:
     panels, edge = method.panels, method.panels.spans[first]
     for cell in range(first, last):
         total, end = panels.constants[2 * cell], panels.spans[cell + 1]
-        while edge != end and panels.columns[edge] >= 0:  # Unrolling would add mispredicted branches.
+        while edge != end and panels.columns[edge] >= 0:  # A plain range would be unrolled, to no good.
             total += panels.values[edge] * method.guesses[panels.columns[edge] >> 1]
             edge += 1
         drives[cell] = total * panels.factors[cell]
@@ -89,7 +91,10 @@ def _fit(method: Adams, step: int, latest: int) -> Fit:
 @inline
 def _correct(method: Adams, step: int, share: float, out: Pointer, first: int, last: int) -> None:
     state, length = flat(method.lanes.state), method.memory[_LENGTHS + step % 4]
-    fit, means = _fit(method, step, step), (_ring(method, step), _ring(method, step - 1), _ring(method, step - 2))
+    fit, means = (
+        _fit(method, step, step),
+        (_ring(method, step), _ring(method, step - 1), _ring(method, step - 2)),
+    )
     for cell in range(first, last):
         u = parabola(fit, means[0][cell], means[1][cell], means[2][cell])
         out[2 * cell] = p = position(state[2 * cell], u, length, share)
@@ -107,7 +112,7 @@ def _try(method: Adams, step: int) -> float:
         u = parabola(fit, means[0][cell], means[1][cell], means[2][cell])
         method.guesses[cell] = mean_position(state[2 * cell], u, length)
     perform(method.team.meet)
-    total, worst, unit = 0, np.int32(0), _QUANTA * (0.5 * length / method.tolerance) ** 2
+    total, worst, unit = np.int64(0), np.int32(0), _QUANTA * (_HARM * length / method.tolerance) ** 2
     for begin in range(first, last, _BLOCK):
         end = min(begin + _BLOCK, last)
         _find_drives(method, found, begin, end)
@@ -155,8 +160,9 @@ def _sample(method: Adams) -> None:
 
 def suits(system: System) -> bool:
     """The method carries no tangent, and takes one orbit at a time."""
-    game = system.flow.game
-    return game.binary and system.buffers.state.ndim == 2 and SMALL < game.size == system.flow.features
+    flow = system.flow
+    pairwise = flow.game.binary and flow.features == flow.game.size
+    return flow.equation.kinked and pairwise and system.buffers.state.shape[1:] == (1,)
 
 
 def adams(system: System) -> Stepper:

@@ -118,13 +118,12 @@ class Struct:
         fields, words, parts = vars(self), array.array("q"), []
         for value in fields.values():
             part: Any = "int"
-            if type(value) is int:
-                pass
-            elif isinstance(value, np.ndarray):
+            if isinstance(value, np.ndarray):
                 assert value.flags.c_contiguous
-                value, part = address_of(value), ("array", value.dtype.char, value.shape[1:])
+                part = "array", value.dtype.char, value.shape[1:]
+                value = address_of(value)
             elif isinstance(value, (Struct, Task)):
-                value, part = value.address, value.sketch
+                part, value = value.sketch, value.address
             elif isinstance(value, Fixed):
                 part = ("fixed", int(value))
             elif isinstance(value, float):

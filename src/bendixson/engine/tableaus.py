@@ -50,7 +50,7 @@ def dormand_prince() -> Tableau:
     share, factor, dense = Polynomial([0, 1]), Polynomial([1]), np.zeros((16, 8))
     for i, term in enumerate(terms):
         factor = factor * (1 - share if i % 2 else share)
-        dense[:, : i + 2] += np.outer(term, factor.coef)
+        dense[:, : i + 2] += np.outer(term, factor.coef.astype(float))
     return _tableau(12, np.vstack([padded(part) for part in parts]), dense, 8, averaged=False)
 
 

@@ -52,7 +52,7 @@ class FoReL(Deterministic):
     def __post_init__(self) -> None:
         for name in ("regularizer", "rate"):
             value = getattr(self, name)
-            if isinstance(value, list) or getattr(value, "ndim", 0):
+            if isinstance(value, list) or (isinstance(value, np.ndarray) and value.ndim):
                 object.__setattr__(self, name, tuple(value))
         for rate in _listed(self.rate):
             positive(rate, "rate")
