@@ -73,7 +73,7 @@ def test_a_release_late_in_a_long_quiet_step_is_not_missed():
     # A falls slowly until t = 90, and B is released when A passes 0.11, at t = 79.
     edges = {(2 * i + 1, 2 * i): [[-0.89, 0.11], [0, 0]] for i in range(300)}
     game = bx.Game.network(edges, own={2 * i: [-0.01, 0] for i in range(300)})
-    run = bx.simulate(game, start=np.tile([0.9, 0.0], 300), times=[78, 85, 91], tolerance=1e-7)
+    run = bx.simulate(game, bx.Gradient(), start=np.tile([0.9, 0.0], 300), times=[78, 85, 91], tolerance=1e-7)
     assert_allclose(run.x[:, 2], [0, 0.005 * 6**2, 0.005 * 11**2 + 0.11], atol=1e-5)
 
 

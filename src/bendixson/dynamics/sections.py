@@ -61,10 +61,13 @@ def survey(
         settling = both(system.stepper.sample, system.task(flow.equation.settle))
         measure = both(settling, system.task(flow.equation.choose)) if of_profiles else settling
         values = system.buffers.x if of_profiles else system.buffers.point
-        kept = (system.notes[part * rows :] for part in range(4))
+        lows, highs, normal, level = (system.notes[part * rows :] for part in range(4))
         flags = int(plane is None), int(stops), aligned(1, system.width)
         log = log_of(system, values, crossings)
-        return Task(observers.survey, Survey(log, measure, values, *kept, times.reshape(-1), *flags))
+        return Task(
+            observers.survey,
+            Survey(log, measure, values, lows, highs, normal, level, times.reshape(-1), *flags),
+        )
 
     advance(flow, batch, end, observer, notes, threads)
     return Surveyed(low, high, batch.clocks[:, MARK].astype(int), times, crossings)

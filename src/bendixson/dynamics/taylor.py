@@ -12,6 +12,9 @@ from bendixson.engine.numbers import Number, rough_log, some, where
 from bendixson.engine.structs import Pointer, Struct, Task, aligned, at, inline
 from bendixson.model.arrays import Floats
 
+_TURN = 2.0
+"""Radians in a step, at most. A tiny orbit could else hide two crossings of a section in one step."""
+
 
 class Taylor(Struct):
     series: Series
@@ -29,13 +32,18 @@ def _longest_step(method: Taylor) -> Number:
     series = method.series
     order, state, inverses = series.order, series.scores, series.inverses
     every = 2 if series.layout.actions == 2 else 1
-    last = previous = 0.0 * abs(state[0])
+    last = previous = swing = pull = 0.0 * abs(state[0])
     for row in range(0, series.panels.size, every):
         w = at(series.w, row * order)
         last, previous = max(last, abs(w[order - 1])), max(previous, abs(w[order - 2]))
+        swing, pull = max(swing, w[1] * w[1]), min(pull, w[1] * w[3])
     by_last = (method.log_tolerance - rough_log(last * inverses[order - 1])) * inverses[order - 1]
     by_previous = (method.log_tolerance - rough_log(previous * inverses[order - 2])) * inverses[order - 2]
     step = where(last + previous > 0.0, math.exp(min(by_last, by_previous)), 1e100)
+    # In a rotation, -6 w3 / w1 is the frequency squared.
+    turns = -6.0 * pull * step * step > _TURN**2 * swing
+    if some(turns):
+        step = where(turns, _TURN * math.sqrt(swing / (-6.0 * pull)), step)
     longest = step
     for row in range(0, series.panels.size, every):
         w, gap = at(series.w, row * order), -state[row]
