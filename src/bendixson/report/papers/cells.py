@@ -22,9 +22,10 @@ def experiment_1() -> Exhibit:
     farthest = climbers.distance.max()
     return Exhibit(
         "Cells, experiment 1: an oscillation",
-        "Cells 1 and 3 mismatch their neighbours, as the paper's analysis assumes. Hill-climbing (PHC) "
-        "agents oscillate too, but from wall to wall and with another period. Sampled gradient learners "
-        f"do follow the model: their root mean square distance stays below {samplers.distance.max():.2g}.",
+        "Cells 1 and 3, counted from 0, mismatch their neighbours, as the paper's analysis assumes. "
+        "Hill-climbing (PHC) agents oscillate too, but from wall to wall and with another period. Sampled "
+        "gradient learners do follow the model: their root mean square distance stays below "
+        f"{samplers.distance.max():.2g}.",
         [
             words(source, "limit set of the model", "periodic", limit.kind),
             number(source, "period, from the eigenvalues ±2i", math.pi, limit.period),

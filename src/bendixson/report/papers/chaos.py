@@ -36,7 +36,7 @@ def exponents() -> Exhibit:
         "With three actions, two players suffice for chaos. The flow keeps volume, so the exponents come in "
         "pairs that sum to 0. A chaotic orbit sticks to tori for long spells, so finite runs scatter. An "
         f"exponent agrees if it is within {AGREEMENT:.0%} or two standard errors of the published one, or if "
-        f"both are below {REGULAR}.",
+        f"both are below {REGULAR}. The claims are {len(PUBLISHED)} entries of the paper's table.",
         [_claim(*key, spectrum) for key, spectrum in spectra.items()],
         [
             Picture("The four exponents for a tie of 0.5, from the start k = 1.", whole.plot),

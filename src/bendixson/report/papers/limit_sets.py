@@ -131,7 +131,7 @@ def figure_5(players: int = 5, p: float = 3) -> Exhibit:
         ],
         [
             Picture("The orbit, projected on three players.", limit.plot),
-            Picture("The strategies.", partial(limit.plot, view="series")),
+            Picture("The strategies.", partial(limit.plot, view="lanes")),
             *_averages(limit),
         ],
     )
