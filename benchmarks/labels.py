@@ -43,6 +43,7 @@ def outcome(number):
     line |= {"kind": limit.kind.value, "evidence": limit.evidence, "verdict": "undecided"}
     if limit.kind != "undecided":
         line["verdict"] = verdict(limit, Run(game, rule, start))
+        line["checking"] = time.process_time() - began - line["seconds"]
         if number % EXTENDED == 0 and name == "Replicator" and start.all():
             line["heyoka"] = verdict(limit, ExtendedRun(game, rule, start))
     return line | (rewritten(number, name, limit) if number % REWRITTEN == 0 else {})

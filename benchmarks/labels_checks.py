@@ -90,23 +90,22 @@ def periodic(limit, run):
 
 def heteroclinic(limit, run):
     """The orbit must keep passing the vertices, in their order, and spend most of its time at them."""
-    game, seen = limit.game, []
-    for _ in range(8):
-        x = run.at(run.now * (np.geomspace(1, 10, 2000) - 1))
-        pure = x[(abs(x - x.round()).max(axis=1) < 0.2)].round()
-        if len(pure) < len(x) / 2:
-            return f"at t = {run.now:.3g} it is mostly far from the vertices"
-        seen += pure[np.append(True, np.diff(pure, axis=0).any(axis=1))].tolist()
+    game, seen, span, far = limit.game, [], 1e-4 * run.now, 0.0
+    while len(seen) <= 2 * len(limit.cycle) and span < 1e60 * run.unit:
+        x = run.at(np.linspace(0, span, 400))
+        pure = x[abs(x - x.round()).max(axis=1) < 0.2].round()
+        seen += pure[np.diff(pure, axis=0, prepend=-1).any(axis=1)].tolist()
         seen = [vertex for vertex, after in zip(seen, [*seen[1:], None]) if vertex != after]
-        if len(seen) > 2 * len(limit.cycle):
-            break
+        span, far = 2 * span, (far + 1 - len(pure) / len(x)) / 2
+    if far > 0.5:
+        return f"at t = {run.now:.3g} it is mostly far from the vertices"
     cycle = limit.cycle.tolist()
     if strangers := [vertex for vertex in seen if vertex not in cycle]:
         return (
             f"it passes {[int(part.argmax()) for part in game.split(strangers[0])]}, which is off the cycle"
         )
-    if len(seen) < 2:
-        return f"it stays at one vertex up to t = {run.now:.3g}"
+    if len(seen) <= 2 * len(cycle):
+        return f"it passes {len(seen)} vertices only, up to t = {run.now:.3g}"
     endless = iter(cycle * (2 + len(seen) // max(len(cycle) // 2, 2)))
     return None if all(vertex in endless for vertex in seen) else "it passes the vertices in another order"
 

@@ -12,7 +12,7 @@ from bendixson.dynamics.recording import profiles_at, record_profiles
 from bendixson.dynamics.running import Batch
 from bendixson.dynamics.sections import Plane, survey
 from bendixson.limits.detectors.ageing import following, unmoved
-from bendixson.limits.detectors.creeping import attracted, creeping
+from bendixson.limits.detectors.creeping import attracted, creeping, draining
 from bendixson.limits.detectors.heteroclinic import cycling
 from bendixson.limits.detectors.periodic import closed
 from bendixson.limits.detectors.rest import at_rest, settled, stalled
@@ -34,6 +34,7 @@ DETECTORS: tuple[tuple[Kind, Detector], ...] = (
     (Kind.HETEROCLINIC, cycling),
     (Kind.EQUILIBRIUM, attracted),
     (Kind.EQUILIBRIUM, creeping),
+    (Kind.EQUILIBRIUM, draining),
     (Kind.EQUILIBRIUM, settled),
     (Kind.EQUILIBRIUM, stalled),
     (Kind.PERIODIC, closed),

@@ -141,8 +141,9 @@ class Watch:
 
     @cached_property
     def falling(self) -> Bools:
-        """Actions whose scores fall at least like log t, in every window that is remembered."""
-        drops = -np.diff(self.highs[..., self.score_rows], axis=0)
+        """Actions whose scores fall at least like log t. Where there are none, -1 / x stands in."""
+        highs = self.highs[..., self.score_rows]
+        drops = -np.diff(highs if self.in_scores else -1 / np.maximum(highs, 1e-300), axis=0)
         return (drops[0] > 0) & (drops[1:] >= 0.98 * drops[:-1]).all(axis=0)
 
     @cached_property

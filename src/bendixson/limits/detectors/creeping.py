@@ -7,6 +7,7 @@ import numpy as np
 from bendixson.dynamics.choices import NEVER
 from bendixson.dynamics.linear import velocity
 from bendixson.limits.detectors.rest import (
+    AGES,
     MOST_ROWS_FOR_EIGENVALUES,
     NEAR,
     UNSTABLE,
@@ -14,7 +15,7 @@ from bendixson.limits.detectors.rest import (
     growth_rates,
 )
 from bendixson.limits.watch import REMEMBERED, Finding, Watch, grouped
-from bendixson.model.arrays import Floats, by_action, by_player
+from bendixson.model.arrays import Bools, Floats, by_action, by_player
 from bendixson.model.game import Game
 
 _WIDEST = 1e-3
@@ -43,16 +44,37 @@ def creeping(watch: Watch) -> Iterator[Finding]:
     if not len(orbits):
         return
     near, reach = watch.take(orbits), _REACH * ranges[-1, orbits]
-    points = np.array([_equalised(watch.game, x, least) for x, least in zip(near.x, reach)])
-    payoffs = watch.game.action_payoffs(points)
-    holds = abs(points - near.x).max(axis=1) <= reach
-    holds &= (near.advantages(payoffs, points) <= near.tie(payoffs) + _EXACT).all(axis=1)
-    holds &= abs(velocity(watch.game, watch.rule, points)).max(axis=1) <= _EXACT * flow.speed
+    points, isolated = map(np.array, zip(*(_equalised(watch.game, *pair) for pair in zip(near.x, reach))))
+    # On a continuum, the nearest point is only as near to the limit as the orbit is.
+    holds = (abs(points - near.x).max(axis=1) <= reach) & (isolated | (reach < 100 * NEAR))
+    holds &= _rests(near, points)
     evidence = (
         f"the orbit's range halves each time that t doubles, to {ranges[-1, orbits].max():.1g} or less by "
         f"{watch.when}, round a Nash equilibrium at which the rule rests."
     )
     yield from equilibria(watch, orbits[holds], points[holds], evidence)
+
+
+def draining(watch: Watch) -> Iterator[Finding]:
+    """Tied actions that lose like 1 / log t to a single rival, as under BNN, while all else stands still."""
+    if watch.in_scores or watch.span < AGES or len(watch.highs) < REMEMBERED:
+        return
+    offsets, moving = watch.game.offsets, watch.highs[-1] - watch.lows[-1] > NEAR
+    points = np.where(watch.falling | (watch.x < NEAR), 0.0, watch.x)
+    alone = by_action(by_player(np.add, np.sign(points), offsets), offsets) == 1
+    holds = (watch.falling | alone | ~moving).all(axis=1) & (moving & watch.falling).any(axis=1)
+    if (orbits := np.flatnonzero(holds)).size:
+        points = points[orbits] / by_action(by_player(np.add, points[orbits], offsets), offsets)
+        holds = _rests(watch.take(orbits), points)
+        evidence = f"by {watch.when} nothing moves but tied actions, which fade like 1 / log t or faster."
+        yield from equilibria(watch, orbits[holds], points[holds], evidence)
+
+
+def _rests(watch: Watch, points: Floats) -> Bools:
+    """Whether each point is a Nash equilibrium at which the rule rests."""
+    payoffs = watch.game.action_payoffs(points)
+    nash = (watch.advantages(payoffs, points) <= watch.tie(payoffs) + _EXACT).all(axis=1)
+    return nash & (abs(velocity(watch.game, watch.rule, points)).max(axis=1) <= _EXACT * watch.flow.speed)
 
 
 def attracted(watch: Watch) -> Iterator[Finding]:
@@ -66,7 +88,7 @@ def attracted(watch: Watch) -> Iterator[Finding]:
         return
     for _, group in grouped(orbits, np.where(used[orbits], watch.x[orbits].round(1), -1.0)):
         face, x, near = used[group[0]], watch.x[group], watch.take(group[:1])
-        point = _equalised(game, np.where(face, x[0], 0.0), 0.0)[None]
+        point = _equalised(game, np.where(face, x[0], 0.0), 0.0)[0][None]
         payoffs = game.action_payoffs(point)
         advantages = near.advantages(payoffs, point)[0]
         if (point[0, face] <= 0).any() or abs(advantages[face]).max() > near.tie(payoffs) + _EXACT:
@@ -89,8 +111,8 @@ def attracted(watch: Watch) -> Iterator[Finding]:
             yield from equilibria(watch, group[holds], point.repeat(holds.sum(), axis=0), evidence)
 
 
-def _equalised(game: Game, x: Floats, least: float) -> Floats:
-    """The nearby profile at which each player's actions above `least` pay alike, by Newton's method."""
+def _equalised(game: Game, x: Floats, least: float) -> tuple[Floats, bool]:
+    """The nearby profile at which each player's actions above `least` pay alike; and if it is isolated."""
     owner = by_action(np.arange(game.count), game.offsets)
     used = np.flatnonzero((x > least) | (x == by_player(np.maximum, x, game.offsets)[owner]))
     teammates = owner[used, None] == owner[used]
@@ -100,6 +122,7 @@ def _equalised(game: Game, x: Floats, least: float) -> Floats:
         # Payoffs are linear in each single probability, so a whole step gives the exact derivative.
         payoffs = game.action_payoffs(np.vstack([point, point + np.eye(game.size)[used]]))[:, used]
         slopes = centring @ (payoffs[1:] - payoffs[0]).T @ centring
-        point[used] -= centring @ np.linalg.lstsq(slopes, centring @ payoffs[0], rcond=_EXACT)[0]
+        move, _, rank, _ = np.linalg.lstsq(slopes, centring @ payoffs[0], rcond=_EXACT)
+        point[used] -= centring @ move
     point = np.maximum(point, 0.0)
-    return point / by_player(np.add, point, game.offsets)[owner]
+    return point / by_player(np.add, point, game.offsets)[owner], rank == len(used) - game.count

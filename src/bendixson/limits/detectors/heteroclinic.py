@@ -18,7 +18,7 @@ from bendixson.engine.structs import Fixed, Pointer, Struct, Task, aligned, at, 
 from bendixson.engine.threads import check_in
 from bendixson.limits.limit_set import LimitSet
 from bendixson.limits.watch import REMEMBERED, TIE, Finding, Watch, grouped
-from bendixson.model.arrays import Floats
+from bendixson.model.arrays import Bools, Floats
 from bendixson.model.kinds import Kind
 
 _CLEARANCE = 20.0
@@ -27,8 +27,8 @@ _VAST = 1e8
 """Gaps this many clearances wide have shown their pattern for so long that switches may coincide."""
 _CONVERGED = 1e-10
 _LEAST_GROWTH = 1 + 1e-6
-_WIDENING = 1.25
-"""Where laps grow only by overshooting, gaps grow like the root of the time: by this or more in a window."""
+_SCATTER = 0.2
+"""Where laps grow only by overshooting, gaps grow like the root of the time, to within this in a window."""
 _BRIEF = 1e-8
 """A stay this much shorter than the time before it is two switches that coincide."""
 _MOST_SWITCHES, _MOST_WORK = 2**16, 3 * 10**7
@@ -170,7 +170,7 @@ def _forecast_all(run: Forecast) -> None:
         _forecast(run, at(run.scores, orbit * run.offsets[run.players]), at(run.laps, 3 * orbit))
 
 
-def _prepare(watch: Watch, clearance: float) -> Forecast:
+def _prepare(watch: Watch, clearance: float, states: Floats) -> Forecast:
     game, table = watch.game, watch.flow.table
     rates = watch.rule.rates(game)
     x, v = aligned(watch.flow.features, 1), aligned(game.size, 1)
@@ -194,8 +194,8 @@ def _prepare(watch: Watch, clearance: float) -> Forecast:
         log_stays=np.empty(most),
         most_switches=most,
         clearance=clearance,
-        overshoots=int(watch.rule.overshoots and game.size - game.count == 2),
-        scores=watch.batch.states[:, watch.score_rows].flatten(),
+        overshoots=int(watch.rule.overshoots),
+        scores=states[:, watch.score_rows].flatten(),
         span=np.zeros(2, dtype=np.int64),
         laps=np.zeros(3 * len(watch.x)),
     )
@@ -207,7 +207,8 @@ def cycling(watch: Watch) -> Iterator[Finding]:
     clearance = _CLEARANCE * watch.rule.blur * (max(1.0, watch.flow.speed) if watch.flow.discrete else 1.0)
     if watch.batch.states.min() > -clearance:
         return
-    run = _prepare(watch, clearance)
+    widening = _widening(watch)
+    run = _prepare(watch, clearance, np.where(widening[:, None] & watch.fading, NEVER, watch.batch.states))
     task = Task(_forecast_all, run)
 
     def forecast(first: int, last: int) -> None:
@@ -226,13 +227,19 @@ def cycling(watch: Watch) -> Iterator[Finding]:
             "approach a heteroclinic network that holds no attracting cycle."
         )
         yield Finding(endless, watch.limit(Kind.UNDECIDED, reason), final=True)
-    widening = len(watch.ranges) == REMEMBERED and (watch.ranges[1:] > _WIDENING * watch.ranges[:-1]).all(
-        axis=0
-    )
     if len(found := np.flatnonzero((laps[:, 0] > 0) & ((laps[:, 1] > _CONVERGED) | widening))):
         for _, orbits in grouped(found, laps[found][:, [0, 2]].astype(np.float32)):
             forecast(orbits[0], orbits[0] + 1)
             yield Finding(orbits, _cycle(watch, run, int(laps[orbits[0], 0]), laps[orbits[0], 1]))
+
+
+def _widening(watch: Watch) -> Bools:
+    """Orbits that overshoot their way out of a face of two dimensions, in many laps to a window."""
+    if not watch.rule.overshoots or len(watch.ranges) < REMEMBERED:
+        return np.zeros(len(watch.x), dtype=bool)
+    fading, growth = watch.fading[:, watch.score_rows], watch.ranges[1:] / (watch.ranges[:-1] + 1e-300)
+    planar = (watch.reachable & ~fading).sum(axis=1) == watch.game.count + 2
+    return planar & (watch.falling | ~fading).all(axis=1) & (abs(growth - 2**0.5) < _SCATTER).all(axis=0)
 
 
 def _cycle(watch: Watch, run: Forecast, switches: int, log_growth: float) -> LimitSet:

@@ -19,7 +19,7 @@ NEAR = 1e-6
 UNSTABLE = 1e-5
 """A growth rate, relative to the speed, that makes a rest point a saddle."""
 MOST_ROWS_FOR_EIGENVALUES = 400
-_AGES = 1e9
+AGES = 1e9
 """Units of time after which a score that still falls steadily, though only like log t, falls for ever."""
 _END_OF_PRECISION = 1e12
 """Units of time after which the rounding of tied payoffs adds up to a visible drift."""
@@ -45,7 +45,7 @@ def settled(watch: Watch) -> Iterator[Finding]:
         now <= np.maximum(0.8 * before, _STILL + ROUNDING * span)
     )
     gone = ~watch.fading[:, watch.score_rows] | (watch.x <= NEAR) if watch.rule.scored else np.True_
-    if watch.rule.scored and span > _AGES and len(watch.highs) == REMEMBERED:
+    if watch.rule.scored and span > AGES and len(watch.highs) == REMEMBERED:
         gone = gone | watch.falling
     orbits = np.flatnonzero(slow & np.broadcast_to(gone, watch.x.shape).all(axis=1))
     if not len(orbits):
