@@ -39,6 +39,12 @@ def _call(_: Any, address: Any, first: Any, second: Any, third: Any, count: Any,
 
 
 @intrinsic
+def on_stack(_: Any, count: Any) -> Any:
+    """Room for some doubles until the caller returns. An array of its own would cost more than most rules."""
+    return _DOUBLES(types.int64), lambda _, builder, __, codes: builder.alloca(ir.DoubleType(), codes[0])
+
+
+@intrinsic
 def _row_length(_: Any, pointer: Any) -> Any:
     doubles = pointer.dtype.width * (2 if pointer.dtype.dual else 1)
     return types.int64(pointer), lambda *_: ir.IntType(64)(doubles)

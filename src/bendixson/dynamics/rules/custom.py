@@ -17,7 +17,7 @@ from bendixson.dynamics.deterministic import Deterministic
 from bendixson.dynamics.equations import Equation, Player, play_state
 from bendixson.dynamics.rules.responses import onto_simplex
 from bendixson.dynamics.rules.scores import gaps_to_leader, log_gaps, stop_short_of_switches
-from bendixson.engine.foreign import foreign, has_tangent, in_each_lane
+from bendixson.engine.foreign import foreign, has_tangent, in_each_lane, on_stack
 from bendixson.engine.numbers import where
 from bendixson.engine.structs import Pointer, inline
 from bendixson.model import profiles
@@ -159,10 +159,10 @@ def _plain_entry(function: Velocity) -> Any:
     velocity = _compiled(function)
 
     def entry(x: Pointer, v: Pointer, out: Pointer, count: int, stride: int) -> None:
-        shown = np.empty((2, count))
+        strategy, payoffs = numba.carray(on_stack(count), count), numba.carray(on_stack(count), count)
         for a in range(count):
-            shown[0, a], shown[1, a] = x[a * stride], v[a * stride]
-        change = velocity(shown[0], shown[1])
+            strategy[a], payoffs[a] = x[a * stride], v[a * stride]
+        change = velocity(strategy, payoffs)
         for a in range(count):
             out[a * stride] = change[a] if len(change) == count else np.nan
 
