@@ -63,8 +63,8 @@ def following(
         np.flatnonzero(firm), limits_of(rule.continuous, watch.x[firm]) if firm.any() else ()
     ):
         evidence = f"{opening} follow {rule.continuous}, whose time t is the logarithm of the round. There, "
-        fields = {"evidence": evidence + limit.evidence, "welfare": _welfare(limit), "time": float(rounds)}
-        limit = replace(limit, rule=rule, proved=False, **fields)
+        limit = replace(limit, rule=rule, evidence=evidence + limit.evidence, time=float(rounds))
+        limit = replace(limit, proved=False, welfare=_welfare(limit))
         yield Finding(np.array([orbit]), limit)
 
 

@@ -27,6 +27,8 @@ _AGREEMENT, _AGREEMENT_WITH_WALLS = 1e-8, 1e-6
 """How closely two windows' averages agree on a torus, relative to the spread. Kinks slow the convergence."""
 _THIN = 1e-2
 """A torus this thin, relative to its range, may be a spiral onto a cycle, and must agree far better."""
+_LONGEST_MEAN_STEP = 100.0
+"""In units of time. Tangent vectors need short steps, so they cannot keep up with longer ones."""
 _BLOCKS = 32
 _FOLDS, _PRECISION = 100.0, 0.1
 """Chaos needs this many e-foldings, and an exponent whose standard error is within this share of it."""
@@ -48,7 +50,7 @@ def _averaged(watch: Watch) -> _Averages:
     flow, game = watch.flow, watch.game
     half = int(np.clip(watch.steps.max(), 16, max(16, _MOST_NUMBERS // (2 * game.size))))
     interval = max(1, round(watch.length / half)) if flow.discrete else watch.length / half
-    batch = Batch.of(flow, watch.on_the_face(watch.batch.states))
+    batch = Batch.of(flow, watch.on_the_face(watch.batch.states), 10 * watch.steps.max())
     x = record_profiles(flow, batch, interval * np.arange(2.0 * half))
     place = (np.arange(half) + 0.5) / half
     weights = np.exp(-1 / (place * (1 - place)))
@@ -68,7 +70,7 @@ def _averaged(watch: Watch) -> _Averages:
     return _Averages(x, apart, mean, halves(payoffs).mean(axis=1), welfare)
 
 
-def _fields(watch: Watch, averages: _Averages, i: int) -> dict[str, Any]:
+def _fields(watch: Watch, averages: _Averages, i: Any) -> dict[str, Any]:
     welfare, x = watch.welfare(averages.welfare[i]), averages.x[i]
     shape = {"amplitude": float(np.ptp(x, axis=0).max() / 2), "sample": x[:512].copy()}
     return {"welfare": (welfare, welfare), "mean": averages.mean[i].copy(), **shape}
@@ -78,8 +80,8 @@ def _candidates(watch: Watch, steps: float) -> Iterator[tuple[Any, Watch]]:
     """Orbits that have taken enough steps within a steady range, a few at a time."""
     if watch.section is None or len(watch.ranges) < 3:
         return
-    now, before = watch.ranges[-1], watch.ranges[-2]
-    steady = (now < 1.5 * before) & (before < 1.5 * now) & (now > 1e4 * watch.flow.tolerance)
+    ranges = watch.ranges[-3:]
+    steady = (ranges.max(axis=0) < 1.5 * ranges.min(axis=0)) & (ranges[-1] > 1e4 * watch.flow.tolerance)
     orbits = np.flatnonzero(steady & (watch.steps >= steps) & watch.resolved)
     at_once = int(np.clip(4 * _MOST_NUMBERS // (watch.steps.max() * watch.game.size + 1), 1, 64))
     for first in range(0, len(orbits), at_once):
@@ -150,7 +152,7 @@ def chaos(watch: Watch) -> Iterator[Finding]:
     flow = watch.flow
     budget = (watch.batch.fuel + 2 * watch.steps).min()
     for orbits, some in _candidates(watch, np.clip(budget / 8, _STEPS_FOR_TORUS / 4, _STEPS_FOR_CHAOS)):
-        if not _sensitive(some).any():
+        if watch.span > _LONGEST_MEAN_STEP * some.steps.max() or not _sensitive(some).any():
             continue
         vector = np.random.default_rng(0).normal(size=(flow.rows, 1))
         block = max(1, round(2 * watch.length / _BLOCKS)) if flow.discrete else 2 * watch.length / _BLOCKS
