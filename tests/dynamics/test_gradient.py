@@ -31,7 +31,8 @@ def tissue(cells, actions):
 
 
 def test_wall_events_have_their_closed_form_times():
-    # From the centre, the start has radius sqrt(0.32) and turns at rate 2 until p0 = 1. Then p1 falls at rate 1.
+    # From the centre, the start has radius sqrt(0.32) and turns at rate 2 until p0 = 1.
+    # Then p1 falls at rate 1.
     hit, release, *_ = bx.simulate(PAIR, start=[0.9, 0.9], until=1, tolerance=1e-12).events
     radius = math.sqrt(0.32)
     time = (math.pi / 4 - math.acos(0.5 / radius)) / 2

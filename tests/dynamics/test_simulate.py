@@ -56,7 +56,7 @@ def test_reference_states(case):
 def test_inputs_that_broke_other_libraries(case):
     game = bx.Game.from_dict(case["game"])
     if "error" in case["expect"]:
-        with pytest.raises(bx.InputError, match='start of player "P".* sum to 0 rather than 1'):
+        with pytest.raises(bx.InputError, match=r'start of player "P".* sum to 0 rather than 1'):
             bx.simulate(game, start=case["start"], until=case["t"])
     else:
         final = bx.simulate(game, start=case["start"], until=case["t"], tolerance=1e-12).final

@@ -56,7 +56,7 @@ _MOST_RETURNS, _MOST_LOGGED = 4096, 2**22
 class Labels(NamedTuple):
     limits: list[LimitSet]
     """Equal limits may occur more than once."""
-    index: Ints
+    places: Ints
     """The place of each start's limit."""
 
 
@@ -99,7 +99,7 @@ def label(
         watch = search.watch
         quick = (
             quick
-            and np.median(fuel - watch.batch.fuel) < _QUICK_STEPS
+            and float(np.median(fuel - watch.batch.fuel)) < _QUICK_STEPS
             and end * flow.speed < _LAST_QUICK_WINDOW
         )
         search.watch = _glance(watch, end) if quick else _look(watch, end, flow.tolerance)

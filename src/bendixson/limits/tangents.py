@@ -65,7 +65,7 @@ def basis(flow: Flow, state: Floats, count: int) -> Floats:
 
 
 class Carried(NamedTuple):
-    """Each vector rides on its own copy of an orbit. Copies take the same steps, since only the orbit sets them."""
+    """Each vector rides on its own copy of an orbit. Only the orbit sets the steps, so the copies agree."""
 
     flow: Flow
     batch: Batch

@@ -61,9 +61,9 @@ class Watch:
 
     def take(self, which: Any) -> "Watch":
         section = self.section and Surveyed(*(part[which] for part in self.section))
-        ranges = self.lows[:, which], self.highs[:, which]
+        x, lows, highs = self.x[which], self.lows[:, which], self.highs[:, which]
         rest = self.ends[which], self.widest[which], self.steps[which], self.length, section
-        return Watch(self.rule, self.flow, self.batch.take(which), self.x[which], *ranges, *rest)
+        return Watch(self.rule, self.flow, self.batch.take(which), x, lows, highs, *rest)
 
     def after(self, window: Surveyed, x: Floats, steps: Floats, length: float) -> "Watch":
         """The watch once its batch has gone through another window."""

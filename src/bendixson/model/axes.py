@@ -31,9 +31,8 @@ def index_of(game: Game, player: int, action: Any) -> int:
         str(each): index for listed in (range(len(actions)), actions) for index, each in enumerate(listed)
     }
     if str(action) not in known:
-        raise InputError(
-            f"Player {quoted(game.names[player])} has no action {quoted(action)}.{suggestion(action, actions)}"
-        )
+        who = quoted(game.names[player])
+        raise InputError(f"Player {who} has no action {quoted(action)}.{suggestion(action, actions)}")
     return known[str(action)]
 
 
