@@ -57,6 +57,9 @@ def test_a_given_start_is_followed_and_the_recorded_call_repeats_the_report():
     game = bx.games.stag_hunt()
     report = bx.analyze(game, start=[0.95, 0.95], starts=0, seed=3)
     assert report.limit.point.tolist() == [1, 0, 1, 0] and report.skipped == {"basins": "starts is 0"}
+    assert report.observed == (
+        "From the given start, the orbit converges to the equilibrium (stag | stag) with mean welfare 8.",
+    )
     again = eval(report.command, {"analyze": bx.analyze, "Replicator": bx.Replicator, "game": game})
     assert json.dumps(again.to_dict(), allow_nan=False) == json.dumps(report.to_dict())
     assert pickle.loads(pickle.dumps(report)).summary() == report.summary()

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from bendixson.ensembles import wording
 from bendixson.ensembles.basins import Basins
+from bendixson.ensembles.grouping import Family
 from bendixson.limits.limit_set import LimitSet
 from bendixson.model.kinds import Kind
 from bendixson.theory.equilibria.results import Equilibria
@@ -39,7 +40,7 @@ def proved(
         count = len(equilibria)
         yield f"The game has exactly {f'{count:,} Nash equilibria' if count > 1 else 'one Nash equilibrium'}."
     if limit.proved and given:
-        yield _of_one_start(limit, given)
+        yield f"From the given start, learning ends in {_NOUNS[limit.kind]}."
     if limit.game.errors is not None:
         yield "These statements take the payoffs as exact."
 
@@ -79,7 +80,7 @@ def observed(basins: Basins | None, limit: LimitSet, given: bool) -> Iterator[st
     if basins is not None:
         yield from of_many_starts(basins)
     if basins is None or given or (basins.share(Kind.UNDECIDED) == 1 and limit.kind != Kind.UNDECIDED):
-        yield limit.evidence if limit.proved and given else _of_one_start(limit, given)
+        yield _of_one_start(limit, given)
         if limit.kind == Kind.UNDECIDED:
             yield f"The reason: {lowered(limit.evidence)}"
 
@@ -93,13 +94,19 @@ def either(nouns: Sequence[str], word: str = "or") -> str:
 
 
 def _of_one_start(limit: LimitSet, given: bool) -> str:
-    return f"From {'the given' if given else 'one random'} start, {lowered(limit.verdict())}"
+    sentence = lowered(limit.verdict())
+    if limit.point is not None and len(name := _named(limit, None)) <= LONGEST_NAME:
+        sentence = sentence.replace(_NOUNS[Kind.EQUILIBRIUM], name)
+    return f"From {'the given' if given else 'one random'} start, {sentence}"
 
 
 def of_many_starts(basins: Basins) -> Iterator[str]:
     count = len(basins.labels)
     decided = [place for place, limit in enumerate(basins.limits) if limit.kind != Kind.UNDECIDED]
-    ends = [(int(basins.counts[place]), _named(basins, place)) for place in decided[:NAMED_LIMITS]]
+    ends = [
+        (int(basins.counts[place]), _named(basins.limits[place], basins.families[place]))
+        for place in decided[:NAMED_LIMITS]
+    ]
     if len(decided) > NAMED_LIMITS or any(len(name) > LONGEST_NAME for _, name in ends):
         ends = list(_by_kind(basins))
     if len(ends) == 1 and ends[0][0] == count:
@@ -122,8 +129,7 @@ def of_many_starts(basins: Basins) -> Iterator[str]:
         yield f"Averaged over time and over the {'decided ' * bool(undecided)}starts, the welfare {welfare}."
 
 
-def _named(basins: Basins, place: int) -> str:
-    limit, family = basins.limits[place], basins.families[place]
+def _named(limit: LimitSet, family: Family | None) -> str:
     name, comma, figures = wording.phrase(limit, family).partition(", ")
     if limit.kind == Kind.EQUILIBRIUM:
         return f"{'a' if family else 'the'} {name}{comma}{figures}"
