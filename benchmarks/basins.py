@@ -60,7 +60,7 @@ def rows():
             solver = fastest(game, states, tolerance)
             lost = np.mean(~np.isfinite(integrated(solver, states)).all(axis=1))
             theirs = seconds(functools.partial(integrated, solver, states))
-            note = f"batch {solver.batch_size}, {lost:.0%} overflow; ours: {found.share('undecided'):.0%} undecided"
+            note = f"batch {solver.batch_size}, {lost:.0%} overflow; {found.share('undecided'):.0%} undecided"
             yield Row(f"{name}, {STARTS:,} starts", ours, f"heyoka at {tolerance:.0e}", theirs, note)
     _, tenth, whole, peak = map(float, subprocess.check_output([sys.executable, "-c", MILLION]).split())
     yield Row(
