@@ -1,5 +1,6 @@
 """Opening a Dask cluster by name."""
 
+import asyncio
 import logging
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -8,8 +9,8 @@ from typing import Any
 from bendixson.engine.threads import thread_count
 from bendixson.model.errors import InputError, quoted
 
-_PATIENCE = 10
-"""Seconds to wait for a scheduler."""
+_PATIENCE, _NOTICE = 10, 0.4
+"""Seconds to wait for a scheduler, and for a worker to leave."""
 
 
 @contextmanager
@@ -33,6 +34,7 @@ def client_of(address: str, workers: int | None = None) -> Iterator[Any]:
                     silence_logs=logging.CRITICAL,
                 )
             )
+            stack.callback(scheduler.sync, _dismiss, list(scheduler.workers.values()))
         try:
             client = distributed.Client(scheduler, timeout=_PATIENCE, set_as_default=False)
         except (OSError, ValueError) as error:
@@ -41,3 +43,8 @@ def client_of(address: str, workers: int | None = None) -> Iterator[Any]:
                 'Give an address such as tcp://127.0.0.1:8786, or "local".'
             ) from None
         yield stack.enter_context(client)
+
+
+async def _dismiss(workers: list[Any]) -> None:
+    """After Ctrl-C, Dask would wait some seconds for chunks that no one wants."""
+    await asyncio.gather(*(worker.close(timeout=_NOTICE) for worker in workers), return_exceptions=True)
