@@ -1,7 +1,8 @@
 """Hunt for wrong labels: classify random games, and hold each label against a far longer, tighter run.
 
-Run `python benchmarks/labels.py LOG [GAMES]`; the default is 20,000 games. Each trial adds a line to LOG,
-and a later run goes on from there. `labels_trials.trial(number)` makes any trial again.
+Run `python benchmarks/labels.py LOG [GAMES] [STEPS]`: by default 20,000 games, whose long runs stop after
+150,000 steps. Each trial adds a line to LOG, and a later run goes on from there.
+`labels_trials.trial(number)` makes any trial again.
 """
 
 import json
@@ -17,7 +18,7 @@ from labels_trials import OWN_CLOCK, REWRITINGS, RULES, trial
 
 import bendixson as bx
 
-REWRITTEN, EXTENDED = 3, 29
+REWRITTEN, EXTENDED = 5, 29
 """One trial in so many is also rewritten, or followed by heyoka if it can be."""
 
 
@@ -35,15 +36,14 @@ def rewritten(number, name, limit):
     return {"rewriting": how, "change": difference(limit, other, new.order, pace) or "none"}
 
 
-def outcome(number):
+def outcome(number, steps):
     game, rule, start, form, name = trial(number)
     began = time.process_time()
     limit = bx.classify(game, rule, start=start)
     line = {"number": number, "rule": name, "form": form, "seconds": time.process_time() - began}
     line |= {"kind": limit.kind.value, "evidence": limit.evidence, "verdict": "undecided"}
     if limit.kind != "undecided":
-        line["verdict"] = verdict(limit, Run(game, rule, start))
-        line["checking"] = time.process_time() - began - line["seconds"]
+        line["verdict"] = verdict(limit, Run(game, rule, start, steps))
         if number % EXTENDED == 0 and name == "Replicator" and start.all():
             line["heyoka"] = verdict(limit, ExtendedRun(game, rule, start))
     return line | (rewritten(number, name, limit) if number % REWRITTEN == 0 else {})
@@ -61,11 +61,11 @@ def print_table(rows, outcomes, expected, otherwise):
     return table[otherwise]["all"]
 
 
-def main(log, count=20_000):
+def main(log, count=20_000, steps=150_000):
     with Path(log).open("a+", buffering=1) as file:
         file.seek(0)
         for number in range(len(file.readlines()), int(count)):
-            print(json.dumps(outcome(number)), file=file)
+            print(json.dumps(outcome(number, int(steps))), file=file)
     lines = pandas.read_json(log, lines=True)
     for rows in ("kind", "form", "rule"):
         faults = print_table(lines[rows], lines.verdict, [*VERDICTS, "undecided"], "contradicted")

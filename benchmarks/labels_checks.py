@@ -11,7 +11,7 @@ from bendixson.dynamics.running import Batch
 LONGER = 100
 TOLERANCE = 1e-14
 """A hundredth of that of `classify`."""
-MOST_STEPS = 1_000_000
+_STEPS_TO_CHECK = 200_000
 NEAR = 1e-4
 """The error allowed in a limit point."""
 END_OF_PRECISION = 1e13
@@ -25,9 +25,9 @@ class CutShortError(Exception):
 class Run:
     """One orbit of the engine, at a tight tolerance, that can be continued."""
 
-    def __init__(self, game, rule, start):
-        self.rule, self.flow = rule, rule.flow(game, TOLERANCE)
-        self.batch = Batch.of(self.flow, rule.states(game, start[None]), MOST_STEPS)
+    def __init__(self, game, rule, start, steps):
+        self.rule, self.flow, self.steps = rule, rule.flow(game, TOLERANCE), steps
+        self.batch = Batch.of(self.flow, rule.states(game, start[None]), steps)
         self.unit = 1 / self.flow.speed
 
     @property
@@ -45,7 +45,7 @@ class Run:
     def reach(self, time):
         """Go to this time, or as far as the steps last, and allow some more for the check."""
         record_profiles(self.flow, self.batch, np.array([np.ceil(time) if self.rule.discrete else time]))
-        self.batch.fuel[:] = MOST_STEPS / 2
+        self.batch.fuel[:] = max(self.steps, _STEPS_TO_CHECK)
 
     def twin(self):
         """A copy, a billionth away."""

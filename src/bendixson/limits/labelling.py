@@ -13,7 +13,7 @@ from bendixson.dynamics.running import Batch
 from bendixson.dynamics.sections import Plane, survey
 from bendixson.limits.detectors.ageing import following, unmoved
 from bendixson.limits.detectors.creeping import attracted, creeping, draining
-from bendixson.limits.detectors.heteroclinic import cycling
+from bendixson.limits.detectors.heteroclinic import cycling, escaping
 from bendixson.limits.detectors.periodic import closed
 from bendixson.limits.detectors.rest import at_rest, settled, stalled
 from bendixson.limits.detectors.trap import trapped
@@ -38,6 +38,7 @@ DETECTORS: tuple[tuple[Kind, Detector], ...] = (
     (Kind.EQUILIBRIUM, settled),
     (Kind.EQUILIBRIUM, stalled),
     (Kind.PERIODIC, closed),
+    (Kind.HETEROCLINIC, escaping),
     (Kind.TORUS, torus),
     (Kind.CHAOTIC, chaos),
 )

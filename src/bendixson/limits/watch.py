@@ -11,6 +11,7 @@ from bendixson.dynamics.choices import NEVER
 from bendixson.dynamics.deterministic import Deterministic
 from bendixson.dynamics.flows import Flow
 from bendixson.dynamics.pursuit import fixed_step
+from bendixson.dynamics.rules.responses import TIE as TIE
 from bendixson.dynamics.rules.scores import as_gaps
 from bendixson.dynamics.running import Batch
 from bendixson.dynamics.sections import Surveyed
@@ -19,8 +20,6 @@ from bendixson.model.arrays import Bools, Floats, Ints, by_action, by_player, pl
 from bendixson.model.game import Game
 from bendixson.model.kinds import Kind
 
-TIE = 1e-12
-"""Payoffs that differ by less than this, relative to the game's scale, are equal."""
 _UNSEEN = 40.0
 """A gap in log-probabilities beyond which an action adds nothing to a sum of floats."""
 _CHATTER = 5.0

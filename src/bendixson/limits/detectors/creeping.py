@@ -103,9 +103,12 @@ def attracted(watch: Watch) -> Iterator[Finding]:
             states[:, watch.score_rows] = np.where(face, states[:, watch.score_rows], NEVER)
             damping = -growth_rates(near, states)[0]
             # Terms of higher order must be too small to overcome the damping.
-            holds = close & (damping > UNSTABLE) & (ranges[-1, group] ** 2 + left**2 < 0.01 * damping)
+            damped = (damping > UNSTABLE) & (ranges[-1, group] ** 2 + left**2 < 0.01 * damping)
+            # On a continuum of rest points, the orbit must be about as near to its limit as we need.
+            arrived = (damping > -UNSTABLE) & (np.maximum(ranges[-1, group], distances) < 10 * NEAR)
+            holds = close & (damped | arrived)
             evidence = (
-                f"by {watch.when} the orbit is closing in on a rest point that attracts on its face, and at "
+                f"by {watch.when} the orbit is closing in on a rest point that is stable on its face, and at "
                 "which every other action within reach pays less, or the same while it fades steadily."
             )
             yield from equilibria(watch, group[holds], point.repeat(holds.sum(), axis=0), evidence)
