@@ -1,0 +1,74 @@
+"""Limits that are neared like a power of t or more slowly, and orbits that have no label."""
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+
+import bendixson as bx
+from bendixson.limits.labelling import label
+
+MATCH = np.array([[1.0, -1], [-1, 1]])
+LOG_BARRIER, TSALLIS = bx.FoReL(bx.LogBarrier()), bx.FoReL(bx.Tsallis(0.5))
+
+
+def without_theory(game, rule, start):
+    limits, (index,) = label(game, rule, game.profile(start)[None], budget=0.1)
+    return limits[index]
+
+
+def test_a_cycle_whose_follower_converges_slowly_is_no_torus():
+    """Player 2 fades like 1 / t^2, and player 3 is indifferent only once it has."""
+    pair = {(0, 1): MATCH, (1, 0): -MATCH}
+    game = bx.Game.network(pair | {(2, 0): [[0, 0], [1, 2]], (3, 2): [[1, 0], [0, 0]]})
+    limit = without_theory(game, TSALLIS, [0.8, 0.6, 0.5, 0.5])
+    alone = bx.classify(bx.Game.network(pair), TSALLIS, start=[0.8, 0.6])
+    assert limit.kind == "periodic" and limit.period == pytest.approx(alone.period, rel=1e-6)
+
+
+def test_a_heavy_tail_does_not_hide_the_cycle_on_its_face():
+    payoffs = np.vstack([MATCH, [-2, -3]])
+    limit = without_theory(bx.Game.normal_form(payoffs, -payoffs), LOG_BARRIER, [[0.6, 0.3, 0.1], [0.6, 0.4]])
+    assert limit.kind == "periodic"
+    assert_allclose(limit.mean, [0.5, 0.5, 0, 0.5, 0.5], atol=1e-6)
+
+
+def test_a_heavy_tail_does_not_hide_an_attracting_point():
+    limit = without_theory(
+        bx.Game.population([[0, 2, 1], [1, 0, 0], [0, 0, 0]]), LOG_BARRIER, [0.3, 0.3, 0.4]
+    )
+    assert_allclose(limit.point, [2 / 3, 1 / 3, 0], atol=1e-12)
+
+
+def test_a_tied_action_fades_beside_a_mixed_point():
+    """The third action earns the mean at (1/2, 1/2, 0), and less than that nearby."""
+    game = bx.Game.population([[0, 2, 1], [2, 0, 1], [1, 1, 0]])
+    assert_allclose(without_theory(game, bx.Replicator(), [0.5, 0.2, 0.3]).point, [0.5, 0.5, 0], atol=1e-12)
+
+
+FOLLOWER = bx.Game.network({(1, 0): [[0, 1], [0, 0]]}, {0: [1, 0]})
+"""The follower's first action is better only while the leader's second is alive."""
+
+
+@pytest.mark.parametrize("rule", [LOG_BARRIER, bx.BNN()], ids=["log-barrier", "BNN"])
+def test_a_push_like_one_over_t_adds_up_to_a_vertex(rule):
+    assert_allclose(without_theory(FOLLOWER, rule, [0.5, 0.5]).point, [1, 0, 1, 0])
+
+
+def test_an_orbit_that_rounding_would_freeze_gets_no_point():
+    """The follower's gap of 100 closes like log t, so it would switch at t = 1e43."""
+    assert without_theory(FOLLOWER, LOG_BARRIER, [0.5, 0.01]).kind == "undecided"
+    limit = bx.classify(FOLLOWER, LOG_BARRIER, start=[0.5, 0.01])
+    assert (limit.kind, limit.proved, limit.point) == ("equilibrium", True, None)
+
+
+def test_weights_spiral_out_on_the_face_of_a_larger_game():
+    payoffs = np.vstack([MATCH, [-2, -3]])
+    limit = bx.classify(bx.Game.normal_form(payoffs, -payoffs), bx.MultiplicativeWeights(0.2))
+    assert limit.kind == "heteroclinic" and len(limit.cycle) == 4 and not limit.cycle[:, 2].any()
+
+
+def test_the_amplitude_includes_a_brief_peak():
+    game, rule = bx.Game.normal_form(np.diag([1, 200.0]), -np.diag([1, 200.0])), bx.FoReL(bx.Euclidean())
+    limit = bx.classify(game, rule, start=[0.5, 0.5])
+    lap = bx.simulate(game, rule, start=[0.5, 0.5], times=np.linspace(0, limit.period, 100_000)).x
+    assert limit.amplitude == pytest.approx(np.ptp(lap, axis=0).max() / 2, rel=0.01)
