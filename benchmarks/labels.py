@@ -44,6 +44,8 @@ def outcome(number, steps):
     line |= {"kind": limit.kind.value, "evidence": limit.evidence, "verdict": "undecided"}
     if limit.kind != "undecided":
         line["verdict"] = verdict(limit, Run(game, rule, start, steps))
+        if line["verdict"] not in VERDICTS:  # The run may have stopped before its transient was over.
+            line["verdict"] = verdict(limit, Run(game, rule, start, 20 * steps))
         if number % EXTENDED == 0 and name == "Replicator" and start.all():
             line["heyoka"] = verdict(limit, ExtendedRun(game, rule, start))
     return line | (rewritten(number, name, limit) if number % REWRITTEN == 0 else {})
