@@ -79,6 +79,21 @@ def test_isolated_equilibria_with_one_support_stay_apart():
         assert_allclose(limit.point[0], 1 / (1 + np.exp((1 - 2 * limit.point[0]) / 0.4)), atol=1e-6)
 
 
+@pytest.mark.parametrize(
+    ("game", "rule"),
+    [
+        (bx.games.random_potential(), bx.Replicator()),
+        (bx.games.random_potential(), bx.SmoothQ(0.3)),
+        (bx.Game.population([[0, 3, -5], [1, 0, -5], [-2, -2, 0]]), bx.Replicator()),
+    ],
+)
+def test_random_starts_end_where_a_long_and_exact_run_does(game, rule):
+    found = bx.basins(game, rule, starts=600)
+    ends = bx.simulate(game, rule, starts=found.starts, times=[3000], tolerance=1e-11).final
+    assert len(found.limits) > 1
+    assert_allclose(np.array([limit.point for limit in found.limits])[found.labels], ends, atol=1e-7)
+
+
 def test_starts_that_run_out_of_budget_keep_their_own_share():
     found = bx.basins(bx.games.sato(), starts=20, budget=1e-3)
     assert [limit.kind for limit in found.limits] == ["undecided"] and found.welfare is None

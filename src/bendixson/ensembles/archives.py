@@ -26,6 +26,7 @@ from bendixson.model.files import replacing
 from bendixson.model.game import Game
 from bendixson.model.kinds import Kind
 from bendixson.model.results import Result
+from bendixson.theory.prediction import Unmet
 
 FORMAT = 1
 SUFFIX = ".npz"
@@ -52,7 +53,7 @@ class Described(Rule):
         raise InputError(f"{self.text} held code, which was not saved with it. Make the rule again.")
 
 
-_PRIVATE = {each.__name__: each for each in (Described, Given, Group, Slice, Uniform)}
+_PRIVATE = {each.__name__: each for each in (Described, Given, Group, Slice, Uniform, Unmet)}
 
 
 def _class(name: str) -> Any:

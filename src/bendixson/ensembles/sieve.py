@@ -1,6 +1,7 @@
 """A fast first pass over random starts: each hands its lane on as soon as it lies in a trapping box.
 
-The steps are coarse, since only the basin matters. A start that is not caught is labelled afresh.
+The steps are coarse, since only the basin matters. Where boxes catch too few, attracting points are tried.
+A start that is not caught is labelled afresh.
 """
 
 import math
@@ -14,10 +15,13 @@ from bendixson.dynamics.running import Batch, advance
 from bendixson.engine.driver import ARRIVAL, BUSY, END, Lanes
 from bendixson.engine.numbers import some
 from bendixson.engine.structs import Pointer, Struct, Task, at, flat, lane_count, perform
+from bendixson.ensembles import sinks
 from bendixson.limits.detectors.trap import Boxes, boxed, holds
-from bendixson.limits.watch import TIE, Finding
+from bendixson.limits.limit_set import LimitSet
+from bendixson.limits.watch import TIE, Finding, grouped
 from bendixson.model.arrays import Floats, Ints
 from bendixson.model.game import Game
+from bendixson.model.kinds import Kind
 from bendixson.model.schedule import Schedule
 
 TOLERANCE = 1e-4
@@ -63,15 +67,44 @@ def _look_out(lookout: Lookout) -> None:
 
 
 def sieved(game: Game, rule: Deterministic, starts: Floats, budget: float) -> list[Finding]:
-    """The pure profiles that starts are caught by."""
-    if len(starts) < 4 * _SCOUTS or not rule.monotone or isinstance(game, Schedule) or not game.store.blocks:
+    """The equilibria that starts are caught by."""
+    if len(starts) < 4 * _SCOUTS or isinstance(game, Schedule):
         return []
-    flow, patience = rule.flow(game, TOLERANCE), min(budget, 1.0)
+    flow = rule.flow(game, TOLERANCE)
     if flow.equation.kinked or flow.equation.stepper:  # Their error is as large as their tolerance.
+        return []
+    return _in_boxes(flow, rule, starts, min(budget, 1.0)) or _at_sinks(flow, rule, starts)
+
+
+def _in_boxes(flow: Flow, rule: Deterministic, starts: Floats, patience: float) -> list[Finding]:
+    if not rule.monotone or not flow.game.store.blocks:
         return []
     if len(_caught(flow, rule, starts[:_SCOUTS], patience * _SCOUTING_LOOKS)[0]) < _WORTH * _SCOUTS:
         return []
-    return list(boxed(game, rule, *_caught(flow, rule, starts, patience * _LOOKS)))
+    return list(boxed(flow.game, rule, *_caught(flow, rule, starts, patience * _LOOKS)))
+
+
+def _at_sinks(flow: Flow, rule: Deterministic, starts: Floats) -> list[Finding]:
+    game, flow = flow.game, flow._replace(tolerance=sinks.TOLERANCE)
+    # Where no one meets itself, a flow of scores keeps volumes, so no mixed point attracts.
+    if rule.ageing or (rule.scored and not rule.discrete and not game.store.influence.diagonal().any()):
+        return []
+
+    def reached(some: Floats) -> tuple[Ints, Floats]:
+        """A pure profile is left to the detectors, if they can prove it."""
+        points = sinks.sinks(flow, rule, some)
+        counts = (points > 0).sum(axis=1)
+        return (orbits := np.flatnonzero(counts > game.count * rule.monotone)), points[orbits]
+
+    if len(reached(starts[:_SCOUTS])[0]) < _WORTH * _SCOUTS:
+        return []
+    (orbits, points), findings = reached(starts), []
+    for first, alike in grouped(orbits, points.round(6)):
+        welfare = float(game.payoffs(points[first]).sum())
+        welfare = 0.0 if abs(welfare) < sinks.STILL * flow.table.scale else welfare
+        fields = {"point": points[first].copy(), "welfare": (welfare, welfare)}
+        findings.append(Finding(alike, LimitSet(game, rule, Kind.EQUILIBRIUM, sinks.EVIDENCE, **fields)))
+    return findings
 
 
 def _caught(flow: Flow, rule: Deterministic, starts: Floats, looks: float) -> tuple[Ints, Ints, float]:

@@ -1,4 +1,4 @@
-"""Finding, for many variants of a game at once, the orbits that come to rest at an attracting point.
+"""Finding, among many random starts or games, the orbits that come to rest at an attracting point.
 
 An orbit must stand still, and a probe beside it must stay near and return. That turns down centres, lines of
 equilibria, and the saddles at which an orbit to a heteroclinic cycle lingers. The detectors take the rest.
@@ -15,14 +15,16 @@ from bendixson.model.arrays import Bools, Floats, by_action, by_player
 TOLERANCE = 1e-10
 STILL, PUSH, STRAYED, RETURNED = 1e-8, 1e-4, 1e-2, 1e-7
 """Distances between profiles: over the last window, and of a probe at first, on its way and at last."""
+EVIDENCE = f"the orbit moved by under {STILL:g} in a window, and a probe {PUSH:g} away returned to it."
 _FIRST_WINDOW, _LAST_WINDOW = 64.0, 1e13
 """In units of the inverse speed."""
 _STEPS, _ROUNDS = 2_000, 20_000
 """What an orbit may take, in continuous and in discrete time."""
 
 
-def sinks(flow: Flow, rule: Deterministic, starts: Floats, panels: Floats) -> Floats:
-    """The attracting point that each start reaches under its own `panels`, or NaN if none is found."""
+def sinks(flow: Flow, rule: Deterministic, starts: Floats, panels: Floats | None = None) -> Floats:
+    """The attracting point that each start reaches, or NaN. Starts may have `panels` of their own."""
+    panels = np.empty((len(starts), 0)) if panels is None else panels
     points, pending, x = np.full(starts.shape, np.nan), np.arange(len(starts)), starts
     batch, end = _batch(flow, rule, starts), _FIRST_WINDOW / flow.speed
     while len(pending) and end * flow.speed < _LAST_WINDOW:
@@ -33,7 +35,7 @@ def sinks(flow: Flow, rule: Deterministic, starts: Floats, panels: Floats) -> Fl
             points[orbits[attract]] = x[still][attract]
         moving = ~still & (batch.times >= end)
         batch, pending, x, end = batch.take(moving), pending[moving], x[moving], 2 * end
-    return _normalised(flow, np.where(points < RETURNED, 0.0, points))
+    return _normalised(flow, np.where(points < (0.0 if rule.explores else RETURNED), 0.0, points))
 
 
 def _batch(flow: Flow, rule: Deterministic, starts: Floats) -> Batch:

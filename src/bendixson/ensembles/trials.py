@@ -23,9 +23,6 @@ from bendixson.model.kinds import Kind
 
 _MOST_CORNERS = 64
 """The pure profiles up to which each is tested for being a strict equilibrium."""
-_AT_REST = (
-    f"the orbit moved by under {sinks.STILL:g} in a window, and a probe {sinks.PUSH:g} away returned to it."
-)
 _STRICT = "it is a strict equilibrium, which attracts every start near it."
 
 
@@ -109,7 +106,7 @@ def run(trial: Trial) -> Seen:
         points = sinks.sinks(flow, rule, x, variants.panels[numbers])
         found = np.flatnonzero(~np.isnan(points[:, 0]))
         labels[found], figures[found, : size + 2] = equilibria(
-            points[found], numbers[found], x[found], _AT_REST
+            points[found], numbers[found], x[found], sinks.EVIDENCE
         )
     for number in np.unique(numbers[labels < 0]).tolist():
         rest = number * each + np.flatnonzero(labels[number * each :][:each] < 0)
