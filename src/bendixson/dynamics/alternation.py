@@ -4,7 +4,7 @@ import functools
 from collections.abc import Callable
 
 from bendixson.dynamics.equations import Crowd, Part, Payment, multiply_features, player_of, stretch
-from bendixson.dynamics.panels import pay_rows
+from bendixson.dynamics.paying import pay_rows
 from bendixson.engine.structs import Pointer, Struct
 
 

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from bendixson.dynamics.panels import Panels, pay_rows
+from bendixson.dynamics.paying import Panels, pay_rows
 from bendixson.engine.driver import Stepper
 from bendixson.engine.structs import Pointer, Struct, at, inline
 from bendixson.model.arrays import Floats

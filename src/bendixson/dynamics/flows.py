@@ -8,9 +8,9 @@ from typing import NamedTuple
 import numpy as np
 
 from bendixson.dynamics.alternation import Turns, in_turn
-from bendixson.dynamics.dense import Dense, is_dense, pay_densely
 from bendixson.dynamics.equations import Crowd, Equation, Layout, Part, Payment, for_each_player, pay
-from bendixson.dynamics.panels import Panels, Table, table_of
+from bendixson.dynamics.panels import Table, table_of
+from bendixson.dynamics.paying import Panels
 from bendixson.dynamics.switching import switching
 from bendixson.engine import tableaus
 from bendixson.engine.driver import CLOCK_ROWS, Lanes, Stepper
@@ -115,17 +115,14 @@ class System:
 
     def payment(self, table: Table, gaps: bool) -> Task:
         """The task that fills `v` from `x`."""
-        panels = Panels.of(table, table.factors)
-        payment = Payment(self.layout, panels, self.buffers.x, self.buffers.v, Fixed(gaps))
-        if self.width == 1 and is_dense(table):
-            return Task(pay_densely, Dense(payment, aligned(np.diff(table.spans).max())))
-        return Task(pay, payment)
+        panels = Panels.of(table, table.factors, self.width)
+        return Task(pay, Payment(self.layout, panels, self.buffers.x, self.buffers.v, Fixed(gaps)))
 
     def _moves_in_turn(self) -> Task:
         table, equation = self.flow.table, self.flow.equation
         x, v = aligned(*self.buffers.x.shape), aligned(*self.buffers.v.shape)
         mover = replace(self.crowd, x=x, v=v)
-        payment = Payment(self.layout, Panels.of(table, table.factors), x, v, Fixed(True))
+        payment = Payment(self.layout, Panels.of(table, table.factors, self.width), x, v, Fixed(True))
         turns = Turns(self.buffers.x, mover, replace(mover, state=mover.out), payment)
         return Task(in_turn(equation.move, equation.choose), turns)
 

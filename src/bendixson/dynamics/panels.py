@@ -10,7 +10,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bendixson.engine.numbers import Number
 from bendixson.engine.structs import Pointer, Struct, Task, at, inline
 from bendixson.model.arrays import Floats, Ints, by_player, offsets_of
 from bendixson.model.game import Game
@@ -167,44 +166,3 @@ def _of_tensor(store: Tensor, gaps: bool) -> Table:
         np.concatenate(products).astype(np.int32),
         float(scale) or 1.0,
     )
-
-
-class Panels(Struct):
-    spans: Pointer
-    columns: Pointer
-    begins: Pointer
-    values: Pointer
-    constants: Pointer
-    factors: Pointer
-    products: Pointer
-    product_count: int
-    size: int
-
-    @staticmethod
-    def of(table: Table, factors: Floats) -> "Panels":
-        return Panels(*table[:5], factors, table.products, len(table.products) // 2, len(table.constants))
-
-
-@inline
-def pay_rows(
-    panels: Panels, player: int, first: int, rows: int, x: Pointer, v: Pointer, stride: int, constant: bool
-) -> None:
-    """The payoffs of a player's actions from `first` on. Feature f is `x[f * stride]`, and likewise `v`."""
-    columns, width = at(panels.columns, panels.spans[player]), panels.spans[player + 1] - panels.spans[player]
-    values, factor = at(panels.values, panels.begins[player]), panels.factors[player]
-    # Two rows at a time share their loads of the features.
-    for row in range(first, first + rows - 1, 2):
-        upper: Number = panels.constants[row] if constant else 0.0
-        lower: Number = panels.constants[row + 1] if constant else 0.0
-        for column in range(width):
-            feature = x[columns[column] * stride]
-            upper += values[column] * feature
-            lower += values[width + column] * feature
-        v[row * stride], v[(row + 1) * stride] = upper * factor, lower * factor
-        values = at(values, 2 * width)
-    if rows % 2:
-        row = first + rows - 1
-        total: Number = panels.constants[row] if constant else 0.0
-        for column in range(width):
-            total += values[column] * x[columns[column] * stride]
-        v[row * stride] = total * factor

@@ -10,9 +10,9 @@ and leaves most of the next sum in that term's place. The pass for k + 1 only co
 import math
 
 from bendixson.dynamics.equations import Layout, stretch
-from bendixson.dynamics.panels import Panels, pay_rows
+from bendixson.dynamics.paying import Panels, pay_rows
 from bendixson.engine.numbers import Number, where
-from bendixson.engine.structs import Pointer, Struct, at, inline
+from bendixson.engine.structs import Pointer, Struct, at, inline, inline_if
 
 _FAR = 44.0
 """A gap in scores past which a probability, below 1e-19, counts as 0. Steps can then grow without bound."""
@@ -66,7 +66,7 @@ def _probabilities(series: Series, first: int, actions: int) -> None:
         x[a * order] *= inverse
 
 
-@inline
+@inline_if("layout.actions", 2)
 def _even_of_two(series: Series, first: int, k: int) -> None:
     x, w = at(series.x, first * series.order), at(series.w, first * series.order)
     s = at(x, series.order)
@@ -88,13 +88,13 @@ def _even_of_two(series: Series, first: int, k: int) -> None:
     x[k + 2] = following + spread * w[0]
 
 
-@inline
+@inline_if("layout.actions", 2)
 def _odd_of_two(series: Series, first: int, k: int) -> None:
     x, w = at(series.x, first * series.order), at(series.w, first * series.order)
     x[k + 1] = (x[k + 1] + x[series.order] * w[k]) * series.inverses[k]
 
 
-@inline
+@inline_if("layout.actions", 0)
 def _even_of_many(series: Series, first: int, actions: int, k: int) -> None:
     """The mean payoff's term k is whatever keeps the sum of the probabilities at 1."""
     order = series.order
@@ -117,7 +117,7 @@ def _even_of_many(series: Series, first: int, actions: int, k: int) -> None:
         x[row + k + 2] = following - x[row + 1] * mean if k > 0 else following
 
 
-@inline
+@inline_if("layout.actions", 0)
 def _odd_of_many(series: Series, first: int, actions: int, k: int) -> None:
     order = series.order
     x, w = at(series.x, first * order), at(series.w, first * order)

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from bendixson.dynamics.flows import SMALL, System
-from bendixson.dynamics.panels import Panels
+from bendixson.dynamics.paying import Panels
 from bendixson.dynamics.series import Series, expand
 from bendixson.engine.driver import OFFSET, STEP, Lanes, Stepper, fit_step
 from bendixson.engine.numbers import Number, rough_log, some, where
@@ -103,7 +103,7 @@ def taylor(system: System, rates: Floats) -> Stepper:
     series = Series(
         system.lanes.state,
         system.layout,
-        Panels.of(flow.table, flow.table.factors * rates / speed),
+        Panels.of(flow.table, flow.table.factors * rates / speed, width),
         order,
         aligned(flow.features * order, width),
         aligned(flow.game.size * order, width),

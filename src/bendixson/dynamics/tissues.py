@@ -10,7 +10,7 @@ import math
 import numpy as np
 
 from bendixson.dynamics.flows import System
-from bendixson.dynamics.panels import Panels
+from bendixson.dynamics.paying import Panels
 from bendixson.dynamics.walls import Fit, drive_at, fit_of, integral, mean_position, parabola, position
 from bendixson.engine.driver import ARRIVAL, OFFSET, PACE, STEP, TIME, Lanes, Stepper, fit_step
 from bendixson.engine.structs import Pointer, Struct, Task, aligned, at, flat, inline, perform
@@ -170,7 +170,7 @@ def adams(system: System) -> Stepper:
     method = Adams(
         lanes,
         system.buffers.point,
-        Panels.of(flow.table, flow.table.factors),
+        Panels.of(flow.table, flow.table.factors, 1),
         system.team,
         system.buffers.slope.reshape(-1),
         np.zeros(2 * (lanes.bottom - lanes.top)),

@@ -19,7 +19,14 @@ import numpy as np
 from llvmlite import ir
 from numba.core import cgutils, types
 from numba.core.typing import templates
-from numba.extending import intrinsic, lower_getattr_generic, models, register_jitable, register_model
+from numba.extending import (
+    intrinsic,
+    lower_getattr_generic,
+    models,
+    overload,
+    register_jitable,
+    register_model,
+)
 
 from bendixson.engine.compiling import cached
 from bendixson.engine.numbers import NumberType
@@ -31,6 +38,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 _WORD = ir.IntType(64)
 _OPTIONS = {"_nrt": False, "error_model": "numpy"}
+_INLINE = {"forceinline": True, "no_cfunc_wrapper": True, **_OPTIONS}
 _ENTRY = ctypes.CFUNCTYPE(None, ctypes.c_void_p)
 _ALIGNMENT = 256
 """Bytes: LLVM takes a vector to be aligned to its whole size."""
@@ -38,7 +46,24 @@ _ALIGNMENT = 256
 
 def inline(function: Function) -> Function:
     """A helper of compiled tasks. It allocates nothing, and is inlined into its callers."""
-    return register_jitable(forceinline=True, no_cfunc_wrapper=True, **_OPTIONS)(function)
+    return register_jitable(**_INLINE)(function)
+
+
+def inline_if(path: str, value: int) -> Callable[[Function], Function]:
+    """Like `inline`, for a helper that is called only if a `Fixed` field of its first argument has this value.
+
+    Otherwise it is not even compiled. `path` leads to the field, as in "layout.actions".
+    """
+
+    def decorate(function: Function) -> Function:
+        @overload(function, strict=False, jit_options=_INLINE)
+        def choose(*kinds: Any) -> Any:
+            found = functools.reduce(lambda kind, name: dict(kind.members)[name], path.split("."), kinds[0])
+            return function if found == value else lambda *_: None
+
+        return function
+
+    return decorate
 
 
 def address_of(values: Any) -> int:

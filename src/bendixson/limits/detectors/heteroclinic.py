@@ -7,7 +7,7 @@ import numpy as np
 
 from bendixson.dynamics.choices import NEVER
 from bendixson.dynamics.equations import Layout, Payment, pay
-from bendixson.dynamics.panels import Panels
+from bendixson.dynamics.paying import Panels
 from bendixson.engine.structs import Fixed, Task, aligned
 from bendixson.engine.threads import check_in
 from bendixson.limits.forecast import CONVERGED, Forecast, forecast_all
@@ -32,7 +32,7 @@ def _prepare(watch: Watch, clearance: float, states: Floats) -> Forecast:
     rates = watch.rule.rates(game)
     x, v = aligned(watch.flow.features, 1), aligned(game.size, 1)
     layout = Layout(0, game.count, game.offsets, Fixed(0))
-    panels = Panels.of(table, table.factors * rates / (table.scale * rates.max()))
+    panels = Panels.of(table, table.factors * rates / (table.scale * rates.max()), 1)
     most = min(_MOST_SWITCHES, max(_MOST_WORK // watch.flow.work, 8))
     return Forecast(
         game.offsets,
