@@ -6,7 +6,7 @@ from numba.extending import register_jitable
 from bendixson.dynamics.panels import Table
 from bendixson.engine.foreign import has_tangent
 from bendixson.engine.numbers import Number
-from bendixson.engine.structs import Fixed, Pointer, Struct, at, flat, inline, inline_if
+from bendixson.engine.structs import Fixed, Pointer, Struct, after, at, flat, inline, inline_if
 from bendixson.model.arrays import Floats
 
 _TALL, _WIDE = 4, 16
@@ -83,15 +83,19 @@ def pay_rows(
     for row in range(first, first + rows - 1, 2):
         upper: Number = panels.constants[row] if constant else 0.0
         lower: Number = panels.constants[row + 1] if constant else 0.0
-        for column in range(width):
+        column = 0
+        while column < width:
             feature = x[columns[column] * stride]
             upper += values[column] * feature
             lower += values[width + column] * feature
+            column = after(column)
         v[row * stride], v[(row + 1) * stride] = upper * factor, lower * factor
         values = at(values, 2 * width)
     if rows % 2:
         row = first + rows - 1
         total: Number = panels.constants[row] if constant else 0.0
-        for column in range(width):
+        column = 0
+        while column < width:
             total += values[column] * x[columns[column] * stride]
+            column = after(column)
         v[row * stride] = total * factor

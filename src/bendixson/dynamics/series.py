@@ -12,7 +12,7 @@ import math
 from bendixson.dynamics.equations import Layout, stretch
 from bendixson.dynamics.paying import Panels, pay_rows
 from bendixson.engine.numbers import Number, where
-from bendixson.engine.structs import Pointer, Struct, at, inline, inline_if
+from bendixson.engine.structs import Pointer, Struct, after, at, inline, inline_if
 
 _FAR = 44.0
 """A gap in scores past which a probability, below 1e-19, counts as 0. Steps can then grow without bound."""
@@ -36,7 +36,9 @@ def _product_terms(a: Pointer, b: Pointer, k: int) -> tuple[Number, Number]:
     """Term k of the product of two series, and term k + 1 without the parts that need theirs."""
     factor = a[k]
     this, following = factor * b[0], 0.0
-    for j in range(1, k + 1):
+    j = 0
+    while j < k:
+        j = after(j)
         following += factor * b[j]
         factor = a[k - j]
         this += factor * b[j]
@@ -73,10 +75,12 @@ def _even_of_two(series: Series, first: int, k: int) -> None:
     if k > 0:
         factor = x[k]
         this = following = 0.0
-        for j in range(1, k // 2):
+        j = 1
+        while j < k // 2:
             following += factor * x[j]
             factor = x[k - j]
             this += factor * x[j]
+            j = after(j)
         middle = x[k // 2]
         s[k] = (1.0 - 2.0 * x[0]) * x[k] - 2.0 * this - middle * middle
         s[k + 1] = following + factor * middle

@@ -13,7 +13,7 @@ from bendixson.dynamics.flows import System
 from bendixson.dynamics.paying import Panels
 from bendixson.dynamics.walls import Fit, drive_at, fit_of, integral, mean_position, parabola, position
 from bendixson.engine.driver import ARRIVAL, OFFSET, PACE, STEP, TIME, Lanes, Stepper, fit_step
-from bendixson.engine.structs import Pointer, Struct, Task, aligned, at, flat, inline, perform
+from bendixson.engine.structs import Pointer, Struct, Task, after, aligned, at, flat, inline, perform
 from bendixson.engine.teams import Team, pooled
 
 _BLOCK = 256
@@ -57,9 +57,9 @@ def _find_drives(method: Adams, drives: Pointer, first: int, last: int) -> None:
     panels, edge = method.panels, method.panels.spans[first]
     for cell in range(first, last):
         total, end = panels.constants[2 * cell], panels.spans[cell + 1]
-        while edge != end and panels.columns[edge] >= 0:  # A plain range would be unrolled, to no good.
+        while edge < end:
             total += panels.values[edge] * method.guesses[panels.columns[edge] >> 1]
-            edge += 1
+            edge = after(edge)
         drives[cell] = total * panels.factors[cell]
 
 

@@ -224,6 +224,18 @@ def at(_: Any, pointer: Any, row: Any) -> Any:
 
 
 @intrinsic
+def after(_: Any, index: Any) -> Any:
+    """`index + 1`, hidden from the optimiser, which would unroll a short loop and so slow it down."""
+
+    def generate(context: Any, builder: Any, signature: Any, codes: Any) -> Any:
+        return builder.asm(
+            ir.FunctionType(_WORD, [_WORD]), "", "=r,0", [builder.add(codes[0], _WORD(1))], False
+        )
+
+    return types.int64(types.int64), generate
+
+
+@intrinsic
 def flat(_: Any, pointer: Any) -> Any:
     """Numbers as plain doubles, lane after lane and row after row."""
     doubles = types.CPointer(types.float64)
