@@ -123,3 +123,15 @@ def test_a_start_at_a_mixed_equilibrium_stays(rule):
 def test_bad_parameters_are_refused(make, complaint):
     with pytest.raises(bx.InputError, match=complaint):
         make()
+
+
+def test_alternating_weights_in_a_wide_game_follow_their_definition():
+    a, b = np.random.default_rng(0).normal(size=(2, 18, 23))
+    x, y = np.full(18, 1 / 18), np.full(23, 1 / 23)
+    run = bx.simulate(
+        bx.Game.normal_form(a, b), bx.MultiplicativeWeights(0.3, alternating=True), start=[x, y], until=20
+    )
+    for _ in range(20):
+        x = x * np.exp(0.3 * a @ y) / (x @ np.exp(0.3 * a @ y))
+        y = y * np.exp(0.3 * x @ b) / (y @ np.exp(0.3 * x @ b))
+    assert_allclose(run.final, np.append(x, y))

@@ -184,3 +184,12 @@ def test_theory_refuses_a_schedule(verb):
 def test_bad_schedules_are_refused(call, message):
     with pytest.raises(bx.InputError, match=message):
         call()
+
+
+def test_a_large_tissue_switches_where_its_mean_meets_the_level():
+    ring = nx.cycle_graph(600)
+    up, down = (bx.Game.social(ring, rewards) for rewards in ([[1, 1], [0, 0]], [[0, 0], [2, 2]]))
+    schedule = bx.Schedule(bx.Phase(up, action=0, above=0.6), bx.Phase(down, 0.1))
+    run = bx.simulate(schedule, start=np.linspace(0.3, 0.5, 600), times=[0.25, 0.4, 0.7], record="mean")
+    assert_allclose(run.x[:, 0], [0.5, 0.5, 0.5], atol=1e-8)
+    assert_allclose([switch.time for switch in run.switches], [0.2, 0.3, 0.5, 0.6], atol=1e-8)
