@@ -89,7 +89,7 @@ def numbers(text: str, begin: int = 0, end: int = sys.maxsize) -> Floats:
         except ValueError:
             values = np.array([number(word) for word in words])
         if not np.isfinite(values).all():
-            bad = next(itertools.islice(re.finditer(r"\S+", spaced), np.isfinite(values).argmin(), None))
+            bad = next(itertools.islice(re.finditer(r"\S+", spaced), int(np.isfinite(values).argmin()), None))
             place = line_of(text, chunk.start() + bad.start())
             raise InputError(f"{place}: {reprlib.repr(bad[0])} is not a finite number.")
         parts.append(values)

@@ -190,7 +190,7 @@ def parting(laps: Laps) -> Found:
     )
     if not len(orbits):
         return
-    vector, block = np.random.default_rng(0).normal(size=(flow.rows, 1)), 2 * lengths.max() / _BLOCKS
+    vector, block = np.random.default_rng(0).normal(size=(flow.rows, 1)), 2 * float(lengths.max()) / _BLOCKS
     block = max(1, round(block)) if flow.discrete else block
     logs = growth(flow, laps.on_the_face(orbits), vector / np.linalg.norm(vector), block, _BLOCKS).logs
     for orbit, rates in zip(orbits, np.maximum(logs[..., 0] / block, -1e100)):

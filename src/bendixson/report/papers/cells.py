@@ -61,7 +61,9 @@ def experiment_2() -> Exhibit:
                 "equilibrium",
                 ", ".join(sorted(bx.predict(game).possible)),
             ),
-            number(source, f"of {REPLICATES} PHC runs, those that reach a consensus", REPLICATES, agreed),
+            number(
+                source, f"of {REPLICATES} PHC runs, those that reach a consensus", REPLICATES, int(agreed)
+            ),
         ],
         [Picture("From the paper's start.", exact.plot), Picture("From a perturbed start.", perturbed.plot)],
     )

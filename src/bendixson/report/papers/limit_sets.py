@@ -103,7 +103,10 @@ def figure_4() -> Exhibit:
         "A random start reaches one of the two pure equilibria, whose welfare is the highest there is.",
         [
             number(
-                source, f"of {STARTS:,} random starts, those that end pure", STARTS, basins.counts[pure].sum()
+                source,
+                f"of {STARTS:,} random starts, those that end pure",
+                STARTS,
+                int(basins.counts[pure].sum()),
             ),
             number(source, "mean welfare", 4, limit.welfare and limit.welfare[0]),
         ],

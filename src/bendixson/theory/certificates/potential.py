@@ -58,7 +58,7 @@ def _potential(scope: Scope, weights: Floats) -> dict[str, Any]:
     if setting.tensors is not None and scope.players.all():
         return {"potential": _table(setting.tensors, weights)}
     coordinates = setting.counts[members] - 1
-    if setting.network is None or max(len(members), coordinates.sum()) > MOST_SHOWN:
+    if setting.network is None or max(len(members), int(coordinates.sum())) > MOST_SHOWN:
         return {}
     matrix, constant = (part.astype(float) for part in setting.network.system(members))
     factors = np.repeat(weights[members], coordinates)

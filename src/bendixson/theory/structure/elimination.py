@@ -41,7 +41,7 @@ def network_rounds(network: Network) -> Ints:
     rounds = np.zeros(network.offsets[-1], dtype=np.int64)
     left, players, met_by = counts.copy(), np.flatnonzero(counts > 1), None
     for number in range(1, len(rounds)):
-        budget -= ROUND_COST + costs[players].sum()
+        budget -= ROUND_COST + int(costs[players].sum())
         if budget < 0 or not len(players):
             break
         removed = np.concatenate(

@@ -23,7 +23,7 @@ def imaginary_mode(matrix: Exact) -> tuple[float, NDArray[np.complex128]] | None
     if not len(candidates):
         return None
     whole, scale = whole_numbers(matrix)
-    if len(whole) * abs(whole).max().bit_length() > MOST_BITS:
+    if len(whole) * int(abs(whole).max()).bit_length() > MOST_BITS:
         return None
     # p(iw) = E(-w^2) + iw O(-w^2), so -w^2 must be a root of both the even and the odd part.
     coefficients = _characteristic(whole)
