@@ -72,3 +72,9 @@ def test_the_amplitude_includes_a_brief_peak():
     limit = bx.classify(game, rule, start=[0.5, 0.5])
     lap = bx.simulate(game, rule, start=[0.5, 0.5], times=np.linspace(0, limit.period, 100_000)).x
     assert limit.amplitude == pytest.approx(np.ptp(lap, axis=0).max() / 2, rel=0.01)
+
+
+def test_an_optimists_memory_of_a_slow_drift_is_no_torus():
+    game = bx.Game.network({(1, 0): [[1, 0], [0, 0]]}, {0: [1e-4, 0]})
+    limit = bx.classify(game, bx.MultiplicativeWeights(0.1, optimistic=True), start=[0.5, 0.5])
+    assert_allclose(limit.point, [1, 0, 1, 0])

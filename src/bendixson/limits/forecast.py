@@ -16,6 +16,8 @@ _VAST = 1e8
 """Gaps this many clearances wide have shown their pattern for so long that switches may coincide."""
 CONVERGED = 1e-10
 _LEAST_GROWTH = 1 + 1e-6
+_SHARE_IF_CLOSED = 0.1
+"""A lap that closes on a plane has one possible itinerary, so this share of the clearance is enough."""
 
 
 class Forecast(Struct):
@@ -113,20 +115,23 @@ def _forecast(run: Forecast, scores: Pointer, lap: Pointer) -> None:
     size, widest = run.offsets[run.players], _begin(run, scores)
     vast, unit, log_unit = widest > _VAST * run.clearance, 1.0, 0.0
     since, patience, clearance, log_marked, tags, twins = 0, 0, math.inf, 0.0, 0.0, False
+    least = run.clearance * (_SHARE_IF_CLOSED if run.overshoots else 1.0)
     for _ in range(run.most_switches):
         action, stay, twin = _next_switch(run, size, run.clearance / unit + 1e-13 * widest)
         if action < 0 or (stay == 0.0 and since > 0 and run.owner[run.moves[since - 1]] == run.owner[action]):
             return  # The flow ends at this vertex, or it chatters between two actions.
         narrowest, widest, tag = _switch(run, size, action, stay)
         clearance = min(clearance, min(narrowest, widest) * unit * run.closing[action])
-        if not widest > 0.0 or (clearance < run.clearance and not vast):
+        if not widest > 0.0 or (clearance < least and not vast):
             return
         run.moves[since], run.log_stays[since] = action, math.log(stay) + log_unit
         since, tags, twins = since + 1, tags + tag, twins or twin
         if patience and _has_returned(run, size, widest):
             growth = math.log(widest) + log_unit - log_marked
             # The slower the growth, the more laps add their blur before the gaps outrun it.
-            outruns = growth > math.log(_LEAST_GROWTH) and (vast or 3 * growth * clearance > run.clearance)
+            outruns = growth > math.log(_LEAST_GROWTH) and (
+                vast or min(3 * growth, 1.0) * clearance > run.clearance
+            )
             if not twins and (outruns or (run.overshoots and abs(growth) < CONVERGED)):
                 lap[0], lap[1], lap[2] = since, growth, tags
             return

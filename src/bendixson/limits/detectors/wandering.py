@@ -25,6 +25,7 @@ _STEPS_FOR_TORUS, _STEPS_FOR_CHAOS = 2_000, 30_000
 _FEWEST_RETURNS = 50
 _AGREEMENT, _AGREEMENT_WITH_WALLS = 1e-8, 1e-6
 """How closely two windows' averages agree on a torus, relative to the spread. Kinks slow the convergence."""
+_LEAST_MISS = 1e-7
 _THIN = 1e-2
 """A torus this thin, relative to its range, may be a spiral onto a cycle, and must agree far better."""
 _LONGEST_MEAN_STEP = 100.0
@@ -118,6 +119,8 @@ def torus(watch: Watch) -> Iterator[Finding]:
             continue
         averages = _averaged(some)
         needed = _AGREEMENT_WITH_WALLS if isinstance(watch.rule, Gradient | GradientSteps) else _AGREEMENT
+        # What moved may have been only the echo of fading actions, such as an optimist's memory.
+        winding &= np.ptp(averages.x, axis=1).max(axis=1) > _LEAST_MISS
         balanced = _balanced(some, averages, needed)
         for i in np.flatnonzero(balanced & winding):
             returns, disagreement = apart[i, : some.section.counts[i]], averages.disagreement[i]
@@ -128,7 +131,7 @@ def torus(watch: Watch) -> Iterator[Finding]:
             last = abs(crossings[:-1] - crossings[-1]).max(axis=1).min() / some.ranges[-1, i]
             miss = min(returns[1:].min(), last)
             # An orbit that closes, or that drifts by no more than its averages do, is not shown to wind.
-            if disagreement <= needed * (1e-2 if thin else 1) and miss > max(1e-7, 100 * disagreement):
+            if disagreement <= needed * (1e-2 if thin else 1) and miss > max(_LEAST_MISS, 100 * disagreement):
                 evidence = (
                     f"{len(returns)} returns to a section up to {watch.when} never close (the nearest misses "
                     f"by {miss:.1g}), yet weighted averages over two windows agree to {disagreement:.1g}."
