@@ -146,9 +146,9 @@ class Line(NamedTuple):
             gap = max(gaps, key=lambda ends: abs(ends[1] - ends[0]))
             if (middle := self._middle(*gap, max(width, abs(fog[-1] - fog[0]) if fog else 0))) is None:
                 break
-            view = View.of(middle, self.probe({self.parameter: middle, **self.fixed})).after(near)
-            beyond = gap != gaps[0]
-            if view.is_fog(near, far):
+            seen = View.of(middle, self.probe({self.parameter: middle, **self.fixed}))
+            view, beyond = seen.after(near), gap != gaps[0]
+            if view.is_fog(near, far) or (seen.matches(far) and not view.matches(far)):
                 fog = [*fog, middle] if beyond else [middle, *fog]
             elif near.matches(view):
                 near, fog = view._replace(clear=view.clear or near.clear), [] if beyond else fog

@@ -33,6 +33,8 @@ _TRIAL, _PRECISE = 4e3, 3e-3
 """The units of time in a first run, and the relative error with which no longer one follows."""
 _WORK, _SHORTEST, _LONGEST = 2e8, 288.0, 1e5
 """By default a run lasts as many units of time as `_WORK` multiplications allow, within these bounds."""
+_ROUGH, _STICKY = 0.08, 3
+"""Chaos may stick to a torus for long. Past this relative error, a run this many times as long follows."""
 _STRETCHES = 4
 _FINER = 3.0
 """A flow that claims to be faster takes shorter steps at rest, where only the tangents move."""
@@ -123,15 +125,15 @@ def lyapunov(
         thread_count(threads),
     )
     fine, chaotic = flow if flow.discrete else flow._replace(speed=_FINER * flow.speed), False
-    for length in lengths:
+    longest = lengths[-1]
+    for length in [*lengths, _STICKY * longest] if until is None else lengths:
         if chaotic and width * _STRETCHES <= WIDTH:
-            states = _stretches(flow, states, length * _ALL_BLOCKS)
-        with reporting(
-            progress if length == lengths[-1] else None, _ALL_BLOCKS, "Following tangents"
-        ) as report:
+            states = _stretches(flow, states[:1], length * _ALL_BLOCKS)
+        with reporting(progress if length >= longest else None, _ALL_BLOCKS, "Following tangents") as report:
             rates = _logs(growth(fine, states, vectors, length, _ALL_BLOCKS, workers, report)) / length
         history, errors = rates.cumsum(axis=0) / np.arange(1, _BLOCKS + 1)[:, None], _errors(rates, length)
-        if (errors <= _PRECISE * abs(history[-1])).all():
+        rough = _CLEAR * errors[0] < history[-1, 0] < errors[0] / _ROUGH
+        if (errors <= _PRECISE * abs(history[-1])).all() or (length == longest and not rough):
             break
         chaotic = history[-1, 0] > errors[0]
     times = len(states) * length * np.arange(_TRANSIENT + 1, _ALL_BLOCKS + 1, dtype=np.float64)
