@@ -33,8 +33,8 @@ _TRIAL, _PRECISE = 4e3, 3e-3
 """The units of time in a first run, and the relative error with which no longer one follows."""
 _WORK, _SHORTEST, _LONGEST = 2e8, 288.0, 1e5
 """By default a run lasts as many units of time as `_WORK` multiplications allow, within these bounds."""
-_ROUGH, _STICKY = 0.08, 3
-"""Chaos may stick to a torus for long. Past this relative error, a run this many times as long follows."""
+_ROUGH, _MORE_RUNS = 0.08, 7
+"""Chaos may stick to a torus for long. Past this relative error, up to so many more runs follow on."""
 _STRETCHES = 4
 _FINER = 3.0
 """A flow that claims to be faster takes shorter steps at rest, where only the tangents move."""
@@ -125,18 +125,23 @@ def lyapunov(
         thread_count(threads),
     )
     fine, chaotic = flow if flow.discrete else flow._replace(speed=_FINER * flow.speed), False
-    longest = lengths[-1]
-    for length in [*lengths, _STICKY * longest] if until is None else lengths:
+    runs: list[Floats] = []
+    for length in lengths + lengths[-1:] * _MORE_RUNS * (until is None):
         if chaotic and width * _STRETCHES <= WIDTH:
-            states = _stretches(flow, states[:1], length * _ALL_BLOCKS)
-        with reporting(progress if length >= longest else None, _ALL_BLOCKS, "Following tangents") as report:
-            rates = _logs(growth(fine, states, vectors, length, _ALL_BLOCKS, workers, report)) / length
+            states = _stretches(flow, states, length * _ALL_BLOCKS)
+        final = length == lengths[-1]
+        with reporting(progress if final and not runs else None, _ALL_BLOCKS, "Following tangents") as report:
+            grown = growth(fine, states, vectors, length, _ALL_BLOCKS, workers, report)
+        stretches = [*runs, *_logs(grown)]
+        rates = _in_order(stretches) / length
         history, errors = rates.cumsum(axis=0) / np.arange(1, _BLOCKS + 1)[:, None], _errors(rates, length)
         rough = _CLEAR * errors[0] < history[-1, 0] < errors[0] / _ROUGH
-        if (errors <= _PRECISE * abs(history[-1])).all() or (length == longest and not rough):
+        if (errors <= _PRECISE * abs(history[-1])).all() or (final and not rough):
             break
         chaotic = history[-1, 0] > errors[0]
-    times = len(states) * length * np.arange(_TRANSIENT + 1, _ALL_BLOCKS + 1, dtype=np.float64)
+        if final:
+            runs, states = stretches, grown.states[-1:].copy()
+    times = len(stretches) * length * np.arange(_TRANSIENT + 1, _ALL_BLOCKS + 1, dtype=np.float64)
     return Spectrum(game, rule, history[-1].copy(), errors, space_of(game, rule), free, times, history, x)
 
 
@@ -150,10 +155,15 @@ def _stretches(flow: Flow, state: Floats, length: float) -> Floats:
 
 
 def _logs(grown: Growth) -> Floats:
-    """The mean growth in each block after the transient, for the fastest vector first."""
+    """The growth along each stretch, in each block after the transient."""
     if np.isnan(grown.logs).any() or np.isnan(grown.states).any():
         raise InputError("The rule's equation is not finite along this orbit. Check the rule's parameters.")
-    logs = grown.logs[:, _TRANSIENT:].mean(axis=0)
+    return grown.logs[:, _TRANSIENT:]
+
+
+def _in_order(stretches: list[Floats]) -> Floats:
+    """The mean growth in each of `_BLOCKS` successive parts of all stretches, fastest vector first."""
+    logs = np.concatenate(stretches).reshape(_BLOCKS, len(stretches), -1).mean(axis=1)
     return logs[:, np.argsort(-logs.mean(axis=0), kind="stable")]
 
 
