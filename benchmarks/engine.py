@@ -16,7 +16,7 @@ from scipy.integrate import solve_ivp
 import bendixson as bx
 
 ERRORS = (1e-6, 1e-10)
-MOST_UNROLLED = 2_000
+MOST_UNROLLED = 500
 """Payoff entries up to which heyoka's unrolled mode is tried. Past that it compiles for many minutes."""
 
 
@@ -192,9 +192,8 @@ def compared(name, game, starts, until, batches):
     peers = dict(heyoka_curves(game, starts, until, exact, batches))
     for error in ERRORS:
         note = min(peers, key=lambda key, error=error: time_at(peers[key], error))
-        yield Row(
-            f"{name}, error {error:.0e}", time_at(ours, error), "heyoka", time_at(peers[note], error), note
-        )
+        job, theirs = f"{name}, error {error:.0e}", time_at(peers[note], error)
+        yield Row(job, time_at(ours, error), "heyoka", theirs, note, headline=len(starts) > 1)
     plain = curve(
         lambda tolerance: scipy_run(game, starts, until, tolerance), exact, (1e-5, 1e-7, 1e-9, 1e-11)
     )
@@ -203,11 +202,33 @@ def compared(name, game, starts, until, batches):
     )
 
 
+def first_answer():
+    """One orbit of a game that neither side has seen. heyoka compiles in its quicker mode."""
+    game = random_network(5, 3, time.time_ns())
+    start = np.random.default_rng(0).dirichlet(np.ones(3), 5).reshape(1, -1)
+
+    def theirs():
+        state = to_state(game, "scores", start)[0]
+        heyoka.taylor_adaptive(equations(game, "scores"), state, tol=1e-9, compact_mode=True).propagate_until(
+            100.0
+        )
+
+    ours = seconds(lambda: bx.simulate(game, start=start[0], times=[100.0]), 1)
+    return Row("first orbit of a new game", ours, "heyoka", seconds(theirs, 1), "with its compilation")
+
+
 def rows():
     for name, game, count, until in games():
         starts = bx.simulate(game, starts=count, until=0).start
         yield from compared(f"{name}, {count:,} starts", game, starts, until, (4, 8, 16))
     pennies = bx.games.matching_pennies()
-    yield from compared("one orbit of matching pennies", pennies, np.array([[0.8, 0.2, 0.6, 0.4]]), 5e3, (1,))
+    yield from compared("one orbit of matching pennies", pennies, np.array([[0.8, 0.2, 0.6, 0.4]]), 2e4, (1,))
     start = np.array([[0.5, 0.3, 0.2, 0.4, 0.25, 0.35]])
-    yield from compared("one orbit of 2 players x 3 actions", bx.games.sato(), start, 5e3, (1,))
+    yield from compared("one orbit of 2 players x 3 actions", bx.games.sato(), start, 2e4, (1,))
+    yield first_answer()
+    game = random_network(20, 2, 0)
+    one, two = (
+        seconds(lambda n=n: bx.simulate(game, starts=8192, times=[30.0], threads=n), 5, time.perf_counter)
+        for n in (1, 2)
+    )
+    yield Row("zero-sum network of 20, 8,192 starts, two threads", two, "one thread", one)

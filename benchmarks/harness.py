@@ -15,6 +15,8 @@ class Row:
     peer: str
     theirs: float
     note: str = ""
+    headline: bool = False
+    """Whether the row counts towards the geometric mean."""
 
     @property
     def ratio(self):
@@ -35,3 +37,7 @@ def time_at(points, error):
     """From pairs of an error and seconds, on log scales. It is infinite if no run was that exact."""
     errors, times = np.log(np.array(sorted(points)) + 1e-300).T
     return float(np.exp(np.interp(np.log(error), errors, times, left=np.inf)))
+
+
+def duration(seconds):
+    return f"{seconds:,.1f} s" if seconds >= 1 else f"{1e3 * seconds:.{3 if seconds >= 0.1 else 2}g} ms"
