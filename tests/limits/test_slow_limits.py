@@ -75,6 +75,7 @@ def test_the_amplitude_includes_a_brief_peak():
 
 
 def test_an_optimists_memory_of_a_slow_drift_is_no_torus():
-    game = bx.Game.network({(1, 0): [[1, 0], [0, 0]]}, {0: [1e-4, 0]})
-    limit = bx.classify(game, bx.MultiplicativeWeights(0.1, optimistic=True), start=[0.5, 0.5])
-    assert_allclose(limit.point, [1, 0, 1, 0])
+    follow = [[1, 0], [0, 0]]
+    game = bx.Game.network({(0, 1): follow, (2, 0): follow}, {0: [6e-4, 0], 1: [0, 1]})
+    limit = bx.classify(game, bx.MultiplicativeWeights(0.1, optimistic=True), start=[0.9, 0.01, 0.5])
+    assert_allclose(limit.point, [1, 0, 0, 1, 1, 0])
