@@ -46,4 +46,5 @@ def table():
         times, memories = zip(*(apart(index, size) for size in (usual // 10, usual, usual * 10)))
         figures = map(duration, times)
         growth = math.log10(times[2] / times[1])
-        yield f"| {name} | {usual:,} {unit} | {' | '.join(figures)} | {growth:.1f} | {memories[2] / 1e6:,.0f} MB |"
+        memory = f"{memories[2] / 1e6:,.0f} MB"
+        yield f"| {name} | {usual:,} {unit} | {' | '.join(figures)} | {growth:.1f} | {memory} |"

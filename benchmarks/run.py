@@ -25,7 +25,8 @@ def table(rows):
     headline = []
     for row in rows:
         peer = f"{row.peer} ({row.note})" if row.note else row.peer
-        yield f"| {row.job} | {duration(row.ours)} | {peer} | {duration(row.theirs)} | {row.ratio:,.{1 if row.ratio < 20 else 0}f} |"
+        ratio = f"{row.ratio:,.{1 if row.ratio < 20 else 0}f}"
+        yield f"| {row.job} | {duration(row.ours)} | {peer} | {duration(row.theirs)} | {ratio} |"
         if row.headline:
             headline.append(row.ratio)
     if headline:

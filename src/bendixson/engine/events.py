@@ -85,7 +85,8 @@ def _attempt(run: Guarded) -> None:
         for row in range(lanes.top, lanes.bottom):
             lanes.ahead[row] = run.field.point[row]
         fit_step(lanes.clock, offset)
-        # Near rest, a step too long to be stable passes the error test, and its wiggles would be events for ever.
+        # Near rest, a step too long to be stable passes the error test, and its wiggles would
+        # be events for ever.
         pace = lanes.clock[PACE]
         lanes.clock[PACE] = where(stopped, min(pace, max(4.0 * offset, 2.0 / run.field.speed)), pace)
 

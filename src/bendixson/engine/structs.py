@@ -50,7 +50,7 @@ def inline(function: Function) -> Function:
 
 
 def inline_if(path: str, value: int) -> Callable[[Function], Function]:
-    """Like `inline`, for a helper that is called only if a `Fixed` field of its first argument has this value.
+    """Like `inline`, for a helper called only if a `Fixed` field of its first argument has this value.
 
     Otherwise it is not even compiled. `path` leads to the field, as in "layout.actions".
     """
