@@ -61,9 +61,9 @@ from .model.kinds import Kind as Kind
 from .model.schedule import Phase as Phase
 from .model.schedule import Schedule as Schedule
 from .report.analyze import analyze as analyze
-from .report.compare import Comparison as Comparison
-from .report.compare import Contender as Contender
 from .report.compare import compare as compare
+from .report.comparison import Comparison as Comparison
+from .report.comparison import Contender as Contender
 from .report.papers.reproduction import Reproduction as Reproduction
 from .report.papers.reproduction import reproduce as reproduce
 from .report.plots.graph import interaction_graph as interaction_graph

@@ -12,7 +12,7 @@ import numpy as np
 from bendixson.cli.rules import parameters_of, parse_rule
 from bendixson.cli.source import Source, parameter_value
 from bendixson.ensembles.entries import with_payoff
-from bendixson.ensembles.sweep import MOST_VALUES
+from bendixson.ensembles.plans import MOST_VALUES
 from bendixson.formats.text import number
 from bendixson.model.errors import InputError, located, quoted, suggestion
 

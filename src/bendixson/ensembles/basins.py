@@ -11,6 +11,7 @@ from bendixson.engine.progress import Progress
 from bendixson.ensembles import wording
 from bendixson.ensembles.chunks import Tally
 from bendixson.ensembles.grouping import Family, Group
+from bendixson.ensembles.intervals import wilson
 from bendixson.ensembles.running import Ensemble, Settings, tallies
 from bendixson.ensembles.slices import Slice
 from bendixson.ensembles.starts import Starts
@@ -19,12 +20,11 @@ from bendixson.model.arrays import Floats, Ints
 from bendixson.model.game import Game
 from bendixson.model.kinds import Kind
 from bendixson.model.results import Result
+from bendixson.model.wording import counted
 
 if TYPE_CHECKING:
     import pandas as pd
 
-_QUANTILE = 1.959963984540054
-"""Of the normal distribution, for two-sided 95% intervals."""
 _UNLIKE = 1.1
 """Tori or chaotic orbits whose amplitudes differ by more than this ratio make a family."""
 
@@ -93,8 +93,8 @@ class Basins(Result):
         return float(self.shares[[limit.kind == kind for limit in self.limits]].sum())
 
     def summary(self) -> str:
-        count, word = len(self.labels), self.sampling.word
-        lines = [f"Of {count:,} {word} start{'s' * (count > 1)} under {self.rule}, with 95% intervals:"]
+        starts = counted(len(self.labels), f"{self.sampling.word} start")
+        lines = [f"Of {starts} under {self.rule}, with 95% intervals:"]
         decided = len(self.limits) - (self.limits[-1].kind == Kind.UNDECIDED)
         lines += [self._line(place) for place in range(min(decided, wording.SHOWN))]
         if decided > wording.SHOWN:
@@ -139,14 +139,6 @@ def _family(group: Group) -> Family | None:
         least, most = group.extent.amplitude
         return group.extent if most > _UNLIKE * least else None
     return group.extent if group.continuum else None
-
-
-def wilson(shares: Floats, trials: int) -> Floats:
-    """Wilson's score interval for each share of some trials: shape (shares, 2)."""
-    weight = _QUANTILE**2 / trials
-    middle = (shares + weight / 2) / (1 + weight)
-    half = np.sqrt(weight * shares * (1 - shares) + weight**2 / 4) / (1 + weight)
-    return np.column_stack([np.clip(middle - half, 0, shares), np.clip(middle + half, shares, 1)])
 
 
 def basins(

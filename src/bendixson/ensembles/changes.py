@@ -12,6 +12,7 @@ from bendixson.ensembles.wording import SHOWN
 from bendixson.limits.limit_set import LimitSet
 from bendixson.model.kinds import Kind
 from bendixson.model.results import Result
+from bendixson.model.wording import abridged
 
 _MOST_STAGES = 16
 """How many changes and long drifts are told apart between two neighbouring values."""
@@ -191,5 +192,4 @@ def _is_change(before: View, after: View) -> bool:
 
 
 def _listed(names: list[str]) -> str:
-    shown = SHOWN // 4
-    return " and ".join(names[:shown] + [f"{len(names) - shown} more"] * (len(names) > shown))
+    return " and ".join(abridged(names, SHOWN // 4))

@@ -8,11 +8,13 @@ import numpy as np
 
 from bendixson.dynamics.deterministic import Deterministic
 from bendixson.dynamics.rule import Rule
+from bendixson.dynamics.stochastic.runs import StochasticRule
 from bendixson.ensembles.grouping import Group, Groups, coordinates, signature
 from bendixson.ensembles.sieve import sieved
-from bendixson.limits.classify import NUDGE, distant, nudged
+from bendixson.limits.classify import NUDGE, SHARP, distant, nudged
 from bendixson.limits.labelling import Labels, label
 from bendixson.limits.limit_set import LimitSet
+from bendixson.limits.replicates import observe_each
 from bendixson.model.arrays import Floats, Ints, by_action, by_player
 from bendixson.model.game import Game
 from bendixson.model.kinds import Kind
@@ -23,7 +25,6 @@ _PUSHES = np.array([[0.04], [0.08]])
 """How far two probes lie from a limit, as a share of the way to their target."""
 _APART, _SAME_AMPLITUDE = 0.1, 1.02
 """Probes have limits of their own if their coordinates, or the ratio of their amplitudes, exceed these."""
-_SHARP = (Kind.EQUILIBRIUM, Kind.PERIODIC, Kind.HETEROCLINIC)
 
 
 class Chunk(NamedTuple):
@@ -70,20 +71,16 @@ def _label(chunk: Chunk, starts: Floats, quick: bool = False) -> Labels:
 
 def limits_of(chunk: Chunk) -> Labels:
     game, rule, starts = chunk[:3]
-    if rule.stochastic:
-        from bendixson.limits.replicates import observe_each
-
-        seen = observe_each(game, rule, starts, chunk.seed, chunk.budget, 1, chunk.first)  # type: ignore[arg-type]
+    if isinstance(rule, StochasticRule):
+        seen = observe_each(game, rule, starts, chunk.seed, chunk.budget, 1, chunk.first)
         return Labels(seen, np.arange(len(starts)))
     return _sampled(chunk) if chunk.sampled else _confirmed(chunk, _label(chunk, starts))
 
 
 def _sampled(chunk: Chunk) -> Labels:
     assert isinstance(chunk.rule, Deterministic)
-    findings, index = (
-        sieved(chunk.game, chunk.rule, chunk.starts, chunk.budget),
-        np.full(len(chunk.starts), -1),
-    )
+    findings = sieved(chunk.game, chunk.rule, chunk.starts, chunk.budget)
+    index = np.full(len(chunk.starts), -1)
     for place, finding in enumerate(findings):
         index[finding.orbits] = place
     limits = [finding.limit for finding in findings]
@@ -98,7 +95,7 @@ def _confirmed(chunk: Chunk, labels: Labels) -> Labels:
     (limits, index), game = labels, chunk.game
     nowhere = np.full(game.size, np.nan)
     points = np.array([nowhere if limit.point is None else limit.point for limit in limits])
-    sharp = np.array([limit.kind in _SHARP for limit in limits])
+    sharp = np.array([limit.kind in SHARP for limit in limits])
     doubted = np.flatnonzero(sharp[index] & (points[index] != chunk.starts).any(axis=1))
     if not len(doubted):
         return labels
@@ -150,6 +147,5 @@ def _probes(limit: LimitSet) -> Floats:
 def _differ(limit: LimitSet, other: LimitSet) -> bool:
     """The nested orbits of a linear field differ in nothing but amplitude."""
     least, most = sorted(each.amplitude or 0.0 for each in (limit, other))
-    return bool(abs(coordinates(limit) - coordinates(other)).max() > _APART) or (
-        most > _SAME_AMPLITUDE * least
-    )
+    apart = abs(coordinates(limit) - coordinates(other)).max()
+    return bool(apart > _APART or most > _SAME_AMPLITUDE * least)

@@ -16,6 +16,7 @@ from bendixson.model.arrays import Floats, Ints
 from bendixson.model.axes import place_of
 from bendixson.model.kinds import Kind
 from bendixson.model.results import Result, plain
+from bendixson.model.wording import abridged, remainder
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -67,18 +68,16 @@ class Sweep(Result):
             for name, axis in zip(self.parameters, self.axes)
         )
         first, count = self.basins[0], len(self.changes)
-        rule = f"{self.rule}" + " at first" * any(
-            str(basins.rule) != str(self.rule) for basins in self.basins
-        )
-        names = first.names[:SHOWN] + ["..."] * (len(first.limits) > SHOWN)
+        rule_varies = any(str(basins.rule) != str(self.rule) for basins in self.basins)
+        rule = f"{self.rule} at first" if rule_varies else str(self.rule)
+        names = abridged(first.names, SHOWN, "...")
         lines = [
             f"A sweep of {' and '.join(ranges)}, over {len(self.basins):,} values with {len(first.labels):,} "
             f"starts each, under {rule}.",
             f"At the first value: {'; '.join(names)}.",
             *(change.summary() for change in self.changes[: 2 * SHOWN]),
+            *remainder(count, 2 * SHOWN, "There are {} more changes."),
         ]
-        if count > 2 * SHOWN:
-            lines.append(f"There are {count - 2 * SHOWN:,} more changes.")
         if not count:
             lines.append("No change was found.")
         if undecided := sum(basins.limits[-1].kind == Kind.UNDECIDED for basins in self.basins):

@@ -44,10 +44,10 @@ def with_payoff(game: Game, entry: Sequence[Any], value: float) -> Game:
     words, store = list(entry) if isinstance(entry, tuple | list) else [entry], game.store
     if isinstance(store, Tensor):
         place = _in_tensor(game, words)
+    elif isinstance(store, Meetings):
+        place = _in_rewards(game, store, words)
     else:
-        place = (
-            _in_rewards(game, store, words) if isinstance(store, Meetings) else _in_blocks(game, store, words)
-        )
+        place = _in_blocks(game, store, words)
     entries = entries_of(store)
     entries[place] = real(value, "The payoff")
     return replace(with_entries(game, entries), errors=game.errors)
@@ -89,9 +89,8 @@ def _in_rewards(game: Game, store: Meetings, words: list[Any]) -> int:
         _require(words, 3, f"cell{' type' * bool(store.types)}, action, other action")
         if store.types and str(words[0]) not in store.types:
             raise InputError(f"{quoted(words[0])} is not a cell type.{suggestion(words[0], store.types)}")
-        matrix = (
-            store.types.index(str(words[0])) if store.types else store.reward_of[player_of(game, words[0])]
-        )
+        owner = words[0]
+        matrix = store.types.index(str(owner)) if store.types else store.reward_of[player_of(game, owner)]
     cell = int(np.argmax(store.reward_of == matrix))
     actions = (index_of(game, cell, action) for action in words[-2:])
     return int(np.ravel_multi_index((matrix, *actions), store.rewards.shape))

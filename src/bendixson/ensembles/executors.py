@@ -28,6 +28,17 @@ class Work(NamedTuple, Generic[Item, Done]):
     """Sees each result, from any thread, and returns it."""
 
 
+class _Waiting(NamedTuple):
+    number: int
+    item: Any
+    known: Any
+    future: Any
+    """None if the result is `known`."""
+
+    def is_ready(self) -> bool:
+        return self.future is None or self.future.done()
+
+
 def check_executor(executor: Any) -> None:
     if executor is not None and (isinstance(executor, type) or not hasattr(executor, "submit")):
         raise InputError(
@@ -41,9 +52,9 @@ def in_order(
 ) -> Generator[Done, None, None]:
     """The result of each item. If the caller stops early, what has not begun is cancelled."""
     numbered = enumerate(items)
-    return (
-        _on_threads(work, numbered, threads) if executor is None else _on_executor(work, numbered, executor)
-    )
+    if executor is None:
+        return _on_threads(work, numbered, threads)
+    return _on_executor(work, numbered, executor)
 
 
 def _on_threads(
@@ -61,7 +72,7 @@ def _on_executor(
 ) -> Generator[Done, None, None]:
     # Dask would otherwise hash each item, to share its result with equal ones.
     options = {"pure": False} if hasattr(executor, "scheduler_info") else {}
-    waiting: deque[tuple[int, Item, Any, Any]] = deque()
+    waiting: deque[_Waiting] = deque()
 
     def oldest() -> Done:
         number, item, known, future = waiting[0]
@@ -72,10 +83,9 @@ def _on_executor(
     try:
         for number, item in numbered:
             known = work.recall(number, item)
-            waiting.append(
-                (number, item, known, None if known else executor.submit(work.job, item, **options))
-            )
-            while waiting and (len(waiting) >= _IN_FLIGHT or waiting[0][2] or waiting[0][3].done()):
+            future = None if known else executor.submit(work.job, item, **options)
+            waiting.append(_Waiting(number, item, known, future))
+            while waiting and (len(waiting) >= _IN_FLIGHT or waiting[0].is_ready()):
                 yield oldest()
         while waiting:
             yield oldest()

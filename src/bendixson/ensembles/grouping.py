@@ -37,10 +37,8 @@ def signature(limit: LimitSet) -> Hashable:
     """What equal limits share exactly: their kind, and their itinerary or the actions that they play."""
     if limit.cycle is not None:
         return limit.kind, np.packbits(limit.cycle > 0).tobytes()
-    x = centre(limit)
-    return limit.kind, b"" if x is None or (least := least_played(limit.rule)) is None else (
-        x > least
-    ).tobytes()
+    x, least = centre(limit), least_played(limit.rule)
+    return limit.kind, b"" if x is None or least is None else (x > least).tobytes()
 
 
 def least_played(rule: Rule) -> float | None:
@@ -114,16 +112,14 @@ class Group:
     @staticmethod
     def of(limit: LimitSet, members: int) -> "Group":
         low, high = limit.welfare or (0.0, 0.0)
-        return Group(
-            limit, members, (low * members, high * members), None if is_unique(limit) else Family.of(limit)
-        )
+        extent = None if is_unique(limit) else Family.of(limit)
+        return Group(limit, members, (low * members, high * members), extent)
 
     def joined(self, other: "Group") -> "Group":
         limit = replace(self.limit, proved=False) if self.limit.proved > other.limit.proved else self.limit
         welfare = self.welfare[0] + other.welfare[0], self.welfare[1] + other.welfare[1]
-        extent = (
-            self.extent.joined(other.extent) if self.extent and other.extent else self.extent or other.extent
-        )
+        ours, theirs = self.extent, other.extent
+        extent = ours.joined(theirs) if ours and theirs else ours or theirs
         return Group(limit, self.members + other.members, welfare, extent, self.continuum or other.continuum)
 
 

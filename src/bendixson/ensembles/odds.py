@@ -9,14 +9,15 @@ import numpy as np
 
 from bendixson.dynamics.rule import Rule
 from bendixson.ensembles import wording
-from bendixson.ensembles.basins import wilson
 from bendixson.ensembles.grouping import Family, is_unique
+from bendixson.ensembles.intervals import wilson
 from bendixson.ensembles.trials import Examples, Seen
 from bendixson.limits.limit_set import LimitSet
 from bendixson.model.arrays import Floats, Ints
 from bendixson.model.game import Game
 from bendixson.model.kinds import Kind
 from bendixson.model.results import Result
+from bendixson.model.wording import abridged, counted
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -51,15 +52,7 @@ class Outcomes(Result):
 
     @staticmethod
     def of(game: Game, rule: Rule, parts: Iterable[Seen], seed: int) -> "Outcomes":
-        examples, blocks, rows, sets = Examples(), [], [], list[set[int]]()
-        for part in parts:
-            places = np.array([examples.place(limit) for limit in part.examples], dtype=np.int32)
-            blocks.append(places[part.labels])
-            rows.append(part.figures)
-            sets += (here := list(map(set, blocks[-1].tolist())))
-            for number, place in zip(part.strict[:, 0].tolist(), places[part.strict[:, 1]].tolist()):
-                here[number].add(place)
-        labels, figures, limits = np.concatenate(blocks), np.concatenate(rows), examples.limits
+        limits, labels, figures, sets = _gathered(parts)
         counts = np.bincount(labels.ravel(), minlength=len(limits))
         order = np.lexsort((-counts, np.array([limit.kind == Kind.UNDECIDED for limit in limits])))
         ranks, games = np.argsort(order).astype(np.int32), len(labels)
@@ -94,16 +87,12 @@ class Outcomes(Result):
     def summary(self) -> str:
         (games, starts), names = self.labels.shape, [f"[{i}] {name}" for i, name in enumerate(self.names)]
         lines = [
-            f"In {games:,} sampled games with {starts:,} start{'s' * (starts > 1)} each, under {self.rule}, "
+            f"In {games:,} sampled games with {counted(starts, 'start')} each, under {self.rule}, "
             "with 95% intervals:",
             *_listed(self.probabilities, self.intervals, names),
         ]
         if max(map(len, self.regimes)) > 1:
-            sets = [
-                ", ".join(f"[{i}]" for i in regime[: wording.SHOWN])
-                + (" alone" if len(regime) == 1 else ", ..." * (len(regime) > wording.SHOWN))
-                for regime in self.regimes
-            ]
+            sets = list(map(_regime_text, self.regimes))
             lines += [
                 "Side by side in one game:",
                 *_listed(self.regime_probabilities, self.regime_intervals, sets),
@@ -129,6 +118,25 @@ class Outcomes(Result):
             "exists": exists,
         }
         return pd.DataFrame(columns).rename_axis("outcome")
+
+
+def _gathered(parts: Iterable[Seen]) -> tuple[list[LimitSet], Ints, Floats, list[set[int]]]:
+    """The examples, labels and figures of all parts together, and the outcomes that each game has."""
+    examples, labels, figures, sets = Examples(), [], [], []
+    for part in parts:
+        places = np.array([examples.place(limit) for limit in part.examples], dtype=np.int32)
+        labels.append(places[part.labels])
+        figures.append(part.figures)
+        here = list(map(set, labels[-1].tolist()))
+        for number, place in zip(part.strict[:, 0].tolist(), places[part.strict[:, 1]].tolist()):
+            here[number].add(place)
+        sets += here
+    return examples.limits, np.concatenate(labels), np.concatenate(figures), sets
+
+
+def _regime_text(regime: tuple[int, ...]) -> str:
+    text = ", ".join(abridged([f"[{i}]" for i in regime], wording.SHOWN, "..."))
+    return f"{text} alone" if len(regime) == 1 else text
 
 
 def _listed(probabilities: Floats, intervals: Floats, names: list[str]) -> list[str]:

@@ -63,9 +63,8 @@ def outcomes(
         raise InputError(
             f"The limits of {total:,} starts do not fit in memory. Ask for fewer samples or starts."
         )
-    settings = Settings.of(budget, threads, executor, progress).keeping(
-        checkpoint, (ensemble, deviations, games)
-    )
+    inputs = ensemble, deviations, games
+    settings = Settings.of(budget, threads, executor, progress).keeping(checkpoint, inputs)
     chunks = _trials(ensemble, deviations, games, settings.budget)
     with closing(performed(trials.run, trials.Seen, chunks, settings, total, "Sampling games")) as parts:
         return Outcomes.of(game, ensemble.rule, parts, ensemble.seed)

@@ -1,22 +1,20 @@
 """The search for a sweep's changes, which compares where the same probes end up at different values."""
 
 import threading
-from collections.abc import Callable, Iterator, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterator
+from typing import Any
 
 import numpy as np
 
-from bendixson.dynamics.rule import Rule
 from bendixson.engine.progress import reporting
 from bendixson.engine.threads import run_all
 from bendixson.ensembles.basins import Basins
 from bendixson.ensembles.changes import Change, Edge, Line, View
+from bendixson.ensembles.plans import Plan
 from bendixson.ensembles.running import Ensemble, Settings, tallies
 from bendixson.ensembles.starts import Given
 from bendixson.limits.limit_set import LimitSet
 from bendixson.model.arrays import Floats, Ints
-from bendixson.model.errors import InputError, located
-from bendixson.model.game import Game
 from bendixson.model.kinds import Kind
 
 TRACKED = 16
@@ -32,37 +30,6 @@ _ON_AN_EXECUTOR = 32
 
 class Probes(Given):
     sampled = True
-
-
-class Plan(NamedTuple):
-    """The games and rules of a sweep."""
-
-    build: Callable[..., Any]
-    axes: dict[str, list[Any]]
-    by_name: bool
-    rule: Rule | None
-    seed: int
-
-    def at(self, point: Sequence[Any], starts: Any) -> Ensemble:
-        with located(", ".join(f"{name} = {value}" for name, value in zip(self.axes, point))):
-            built = self.build(**dict(zip(self.axes, point))) if self.by_name else self.build(*point)
-            game, rule = built if isinstance(built, tuple) and len(built) == 2 else (built, self.rule)
-            if not isinstance(game, Game):
-                raise InputError(
-                    f"build must return a Game or a pair (game, rule), not {type(game).__name__}."
-                )
-            return Ensemble.of(game, rule, starts, self.seed)
-
-    def is_whole(self, axis: int) -> bool:
-        """Whether a parameter was given as whole numbers, and `build` takes no others."""
-        point, values = [values[0] for values in self.axes.values()], list(self.axes.values())[axis]
-        if not all(isinstance(value, int) for value in values):
-            return False
-        try:
-            self.at([*point[:axis], min(values) + 0.5, *point[axis + 1 :]], 1)
-        except (TypeError, ValueError, LookupError):
-            return True
-        return False
 
 
 def search(
@@ -101,9 +68,8 @@ def search(
             advance(1)
             return listed
 
-        parts = iter(
-            run_all(edges, steps, settings.threads if settings.executor is None else _ON_AN_EXECUTOR)
-        )
+        at_once = settings.threads if settings.executor is None else _ON_AN_EXECUTOR
+        parts = iter(run_all(edges, steps, at_once))
     return [
         change
         for line, views in lines
@@ -142,9 +108,7 @@ def _probes(found: list[Basins], branches: list[Ints]) -> Probes:
 
 def _beside(limit: LimitSet) -> Floats:
     assert limit.start is not None
-    on = (
-        limit.sample[0].clip(0, 1)
-        if limit.kind == Kind.PERIODIC and limit.sample is not None
-        else limit.point
-    )
+    on = limit.point
+    if limit.kind == Kind.PERIODIC and limit.sample is not None:
+        on = limit.sample[0].clip(0, 1)
     return limit.start if on is None else on + _BESIDE * (limit.start - on)

@@ -39,6 +39,11 @@ class Trial(NamedTuple):
     seed: int
     budget: float
 
+    def chunk(self, game: Game, picked: Ints) -> Chunk:
+        """Some starts of one sampled game, by their places among those of all games."""
+        x = self.starts.reshape(-1, game.size)[picked]
+        return Chunk(game, self.rule, x, self.first + picked[0], self.sampled, self.seed, self.budget)
+
 
 class Seen(NamedTuple):
     examples: list[LimitSet]
@@ -110,14 +115,13 @@ def run(trial: Trial) -> Seen:
         )
     for number in np.unique(numbers[labels < 0]).tolist():
         rest = number * each + np.flatnonzero(labels[number * each :][:each] < 0)
-        limits, index = limits_of(Chunk(variants[number], rule, x[rest], trial.first + rest[0], *trial[-3:]))
+        limits, index = limits_of(trial.chunk(variants[number], rest))
         for place, example in zip(*np.unique(index, return_index=True)):
             limit, alike = replace(limits[place], start=x[rest[example]].copy()), rest[index == place]
             labels[alike], figures[alike] = examples.place(limit), _figures(limit)
     where, corners = _strict(trial, variants)
-    strict = np.column_stack(
-        [where, equilibria(corners, where, corners, _STRICT)[0] if len(where) else where]
-    )
+    places = equilibria(corners, where, corners, _STRICT)[0] if len(where) else where
+    strict = np.column_stack([where, places])
     return Seen(examples.limits, labels.reshape(games, each), figures, strict)
 
 
@@ -133,10 +137,8 @@ def _strict(trial: Trial, variants: Variants) -> tuple[Ints, Floats]:
     if not (attract and trial.sampled) or math.prod(game.shape[:_MOST_CORNERS]) > _MOST_CORNERS:
         return np.empty(0, dtype=int), np.empty((0, game.size))
     pure = np.array([np.concatenate(rows) for rows in itertools.product(*map(np.eye, game.shape))])
-    numbers, corners = (
-        np.repeat(np.arange(len(trial.shifts)), len(pure)),
-        np.tile(pure, (len(trial.shifts), 1)),
-    )
+    games = len(trial.shifts)
+    numbers, corners = np.repeat(np.arange(games), len(pure)), np.tile(pure, (games, 1))
     payoffs = variants.action_payoffs(corners, numbers)
     leads = by_action(by_player(np.add, corners * payoffs, game.offsets), game.offsets) - payoffs
     strict = ((leads > TIE * abs(payoffs).max()) | (corners > 0)).all(axis=1)

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 
@@ -51,9 +50,9 @@ class Variants:
         rows = np.array([np.append(table.constants, table.values) for table in tables])
         return rows[0] + self.shifts @ rows[1:]
 
-    def flow(self, rule: Any, tolerance: float) -> Flow | None:
+    def flow(self, rule: Deterministic, tolerance: float) -> Flow | None:
         """The flow that serves all variants at once, or None if they are better run one by one."""
-        if not isinstance(rule, Deterministic) or rule.ageing or len(self.places) > _MOST_PLACES:
+        if rule.ageing or len(self.places) > _MOST_PLACES:
             return None
         flow = rule.flow(self.game, tolerance)
         equation, table = flow.equation, flow.table

@@ -12,7 +12,7 @@ SHOWN = 12
 """The most entries that a summary lists."""
 _SHOWN_PLAYERS = 8
 _NUMBERED = re.compile(r"action \d+")
-_NAMES = {
+NAMES = {
     Kind.EQUILIBRIUM: ("equilibrium", "equilibria"),
     Kind.PERIODIC: ("periodic orbit", "periodic orbits"),
     Kind.HETEROCLINIC: ("heteroclinic cycle", "heteroclinic cycles"),
@@ -20,23 +20,33 @@ _NAMES = {
     Kind.CHAOTIC: ("chaos", "chaotic orbits"),
     Kind.UNDECIDED: ("undecided", "undecided"),
 }
+"""Of one limit set, and of several."""
 
 
 def span(values: tuple[float, float], digits: int = 4) -> str:
-    low, high = (f"{value + 0.0:.{digits}g}" for value in values)
+    return _range(*(f"{value + 0.0:.{digits}g}" for value in values))
+
+
+def _range(low: str, high: str) -> str:
     return low if low == high else f"{low} to {high}"
+
+
+def bounds(interval: Floats) -> str:
+    return f"{interval[0]:.1%} to {interval[1]:.1%}"
 
 
 def share(estimate: float, interval: Floats) -> str:
-    return f"{estimate:6.1%} ({interval[0]:.1%} to {interval[1]:.1%})"
+    return f"{estimate:6.1%} ({bounds(interval)})"
+
+
+def _rounded(probability: float) -> str:
+    if probability <= PLAYED:
+        return "0"
+    return "almost 1" if 0.9995 <= probability < 1 - PLAYED else f"{probability:.3g}"
 
 
 def _probability(least: float, most: float) -> str:
-    low, high = (
-        "0" if value <= PLAYED else "almost 1" if 0.9995 <= value < 1 - PLAYED else f"{value:.3g}"
-        for value in (least, most)
-    )
-    return low if low == high else f"{low} to {high}"
+    return _range(_rounded(least), _rounded(most))
 
 
 def _strategy(game: Game, player: int, low: Floats, high: Floats) -> str:
@@ -65,7 +75,7 @@ def _where(game: Game, low: Floats, high: Floats) -> str:
 
 def phrase(limit: LimitSet, family: Family | None = None, plural: bool = True) -> str:
     """A limit set, or a family of them, in a few words."""
-    one, many = _NAMES[limit.kind]
+    one, many = NAMES[limit.kind]
     if centre(limit) is None:
         return one
     if limit.cycle is not None:

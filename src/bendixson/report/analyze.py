@@ -18,15 +18,13 @@ from bendixson.model.kinds import Kind
 from bendixson.model.schedule import Schedule
 from bendixson.model.version import VERSION
 from bendixson.report import remarks, verdict
-from bendixson.report.effort import affordable_basins, affordable_outcomes
+from bendixson.report.effort import SEARCH_SECONDS, affordable_basins, affordable_outcomes
 from bendixson.report.report import Report
 from bendixson.report.timing import crossing, within_reach
 from bendixson.theory.equilibria.nash import nash
 from bendixson.theory.predict import predict
 from bendixson.theory.welfare import TITLES, welfare
 
-SEARCH_SECONDS = 2.0
-"""At a budget of 1, for the Nash equilibria, and again for each welfare figure that needs a search."""
 HUGE, LEAST_FOR_HUGE = 100_000, 0.25
 """Beyond this many actions in all, the one orbit gets less of `classify`'s usual work, down to this share."""
 SPECTRUM_CROSSINGS = 20_000
@@ -83,9 +81,8 @@ def analyze(
         equilibria = nash(game, budget=SEARCH_SECONDS * budget, seed=seed)
         figures = welfare(game, equilibria=equilibria, budget=SEARCH_SECONDS * budget)
         for name, reason in figures.skipped.items():
-            skipped["correlated equilibria" if name.endswith(("coarse", "correlated")) else TITLES[name]] = (
-                reason
-            )
+            title = "correlated equilibria" if name.endswith(("coarse", "correlated")) else TITLES[name]
+            skipped[title] = reason
     if game.errors is not None and shares is None:
         skipped["outcomes under the standard errors"] = skipped["basins"]
     elif game.errors is not None and shares is not None:

@@ -10,6 +10,8 @@ from bendixson.ensembles.outcomes import outcomes
 from bendixson.model.game import Game
 from bendixson.model.kinds import Kind
 
+SEARCH_SECONDS = 2.0
+"""At a budget of 1, for each search: for Nash equilibria, for rest points, or for a welfare figure."""
 MOST_STARTS, FEWEST_STARTS, MOST_REPLICATES = 1000, 20, 40
 STARTS_IN_EACH_GAME, SLOW_GAMES = 4, 100
 STARTS_TIMES_SIZE = 20_000
@@ -45,11 +47,8 @@ def affordable_outcomes(shares: Basins, budget: float, start: Any, **options: An
     """From as many sampled games as the basins had starts, or from fewer if orbits are slow."""
     games, each = len(shares.labels), STARTS_IN_EACH_GAME
     if not is_quick(shares):
-        games, each, budget = (
-            min(games, max(FEWEST_STARTS, round(budget * SLOW_GAMES))),
-            1,
-            LEAST_SHARE * budget,
-        )
+        games = min(games, max(FEWEST_STARTS, round(budget * SLOW_GAMES)))
+        each, budget = 1, LEAST_SHARE * budget
     options |= {"starts": each} if start is None else {"start": start}
     return outcomes(shares.game, shares.rule, samples=games, seed=shares.seed, budget=budget, **options)
 

@@ -8,9 +8,10 @@ from bendixson.ensembles.basins import Basins
 from bendixson.ensembles.odds import Outcomes
 from bendixson.limits.limit_set import LimitSet
 from bendixson.model.errors import quoted
+from bendixson.model.wording import abridged, in_prose, lowered
 from bendixson.report.timing import is_tissue, orbit_to
-from bendixson.report.verdict import NAMED_LIMITS, either, lowered, of_many_starts
-from bendixson.theory.equilibria.results import describe
+from bendixson.report.verdict import NAMED_LIMITS, of_many_starts
+from bendixson.theory.listing import describe
 from bendixson.theory.welfare import TITLES, Welfare
 
 PURE = 0.99
@@ -32,7 +33,7 @@ def of_cells(limit: LimitSet, seed: int) -> Iterator[str]:
         f"{share:.1%} for {quoted(name)}" for name, share in zip(game.actions_of(0), strategies.mean(axis=0))
     ]
     yield (
-        f"{when}, the actions' shares are {either(shares[: wording.SHOWN], 'and')}; "
+        f"{when}, the actions' shares are {in_prose(shares[: wording.SHOWN], 'and')}; "
         f"{(strategies.max(axis=1) > PURE).mean():.1%} of the cells keep to one action."
     )
 
@@ -53,9 +54,8 @@ def of_phases(phases: Mapping[str, Basins]) -> Iterator[str]:
 def of_errors(odds: Outcomes | None, given: bool) -> Iterator[str]:
     if odds is None:
         return
-    named = list(zip(odds.names, odds.probabilities))
-    listed = [f"{name} with probability {chance:.1%}" for name, chance in named[:NAMED_LIMITS]]
-    listed += [f"{len(named) - NAMED_LIMITS:,} more"] * (len(named) > NAMED_LIMITS)
+    named = [f"{name} with probability {chance:.1%}" for name, chance in zip(odds.names, odds.probabilities)]
+    listed = abridged(named, NAMED_LIMITS)
     yield (
         f"Allowing for the standard errors, in {len(odds.labels):,} sampled games the outcome from "
         f"{'the given' if given else 'a random'} start is: {'; '.join(listed)}."

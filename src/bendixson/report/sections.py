@@ -21,7 +21,8 @@ from bendixson.report.plots.portrait import portrait
 from bendixson.report.plots.spaces import dimension
 from bendixson.report.plots.style import NAMED, PALETTE
 from bendixson.report.remarks import benchmarks
-from bendixson.theory.equilibria.results import Equilibria, describe
+from bendixson.theory.equilibria.results import Equilibria
+from bendixson.theory.listing import describe
 from bendixson.theory.prediction import Prediction
 from bendixson.theory.welfare import Welfare
 
@@ -120,11 +121,8 @@ def _equilibria(equilibria: Equilibria) -> Section:
 def _basins(shares: Basins) -> Section:
     rows = []
     for place, name in enumerate(shares.names[:MOST_ROWS]):
-        welfare, (low, high) = (
-            (shares.families[place] or shares.limits[place]).welfare,
-            shares.intervals[place],
-        )
-        figures = f"{shares.shares[place]:.1%}", f"{low:.1%} to {high:.1%}"
+        welfare = (shares.families[place] or shares.limits[place]).welfare
+        figures = f"{shares.shares[place]:.1%}", wording.bounds(shares.intervals[place])
         rows.append((name, *figures, wording.span(welfare) if welfare else ""))
     paragraphs = [f"Where {len(shares.labels):,} random starts end up.", *_cut_short(len(shares.limits))]
     table = Table(("Limit set", "Share", "95% interval", "Mean welfare"), rows)
@@ -149,7 +147,7 @@ def _of_basins(shares: Basins) -> Iterator[Picture]:
 
 def _outcomes(odds: Outcomes) -> Section:
     listed = list(zip(odds.names, odds.probabilities, odds.intervals))[:MOST_ROWS]
-    rows = [(name, f"{chance:.1%}", f"{low:.1%} to {high:.1%}") for name, chance, (low, high) in listed]
+    rows = [(name, f"{chance:.1%}", wording.bounds(interval)) for name, chance, interval in listed]
     opening = (
         f"In {len(odds.labels):,} games, each payoff was drawn from the normal distribution with its "
         "standard error. A range holds the middle 95% of the games with that outcome."

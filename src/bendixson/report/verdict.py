@@ -1,12 +1,13 @@
 """The first sentences of a report, with what is proved kept apart from what is observed."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from bendixson.ensembles import wording
 from bendixson.ensembles.basins import Basins
 from bendixson.ensembles.grouping import Family
 from bendixson.limits.limit_set import LimitSet
 from bendixson.model.kinds import Kind
+from bendixson.model.wording import in_prose, lowered
 from bendixson.theory.equilibria.results import Equilibria
 from bendixson.theory.prediction import Prediction
 
@@ -20,12 +21,6 @@ _NOUNS = {
     Kind.HETEROCLINIC: "a heteroclinic cycle",
     Kind.TORUS: "a torus",
     Kind.CHAOTIC: "chaos",
-}
-_PLURALS = {
-    Kind.EQUILIBRIUM: "equilibria",
-    Kind.PERIODIC: "periodic orbits",
-    Kind.HETEROCLINIC: "heteroclinic cycles",
-    Kind.TORUS: "tori",
 }
 
 
@@ -53,7 +48,8 @@ def _of_theorems(prediction: Prediction) -> Iterator[str]:
     elif len(possible) == 1:
         yield f"From every interior start, learning ends in {possible[0]}."
     else:
-        yield f"From an interior start, learning ends in {either(possible)}; never in {either(excluded)}."
+        ends, never = in_prose(possible, "or"), in_prose(excluded, "or")
+        yield f"From an interior start, learning ends in {ends}; never in {never}."
     yield from _reasons(prediction)
     if bounds := [c.bound for c in prediction.certificates if c.bound is not None and c.players is None]:
         yield f"From an interior start, the long-run mean welfare is at least {max(bounds) + 0.0:.6g}."
@@ -85,14 +81,6 @@ def observed(basins: Basins | None, limit: LimitSet, given: bool) -> Iterator[st
             yield f"The reason: {lowered(limit.evidence)}"
 
 
-def lowered(sentence: str) -> str:
-    return sentence[0].lower() + sentence[1:]
-
-
-def either(nouns: Sequence[str], word: str = "or") -> str:
-    return f" {word} ".join(filter(None, [", ".join(nouns[:-1]), nouns[-1]]))
-
-
 def _of_one_start(limit: LimitSet, given: bool) -> str:
     sentence = lowered(limit.verdict())
     if limit.point is not None and len(name := _named(limit, None)) <= LONGEST_NAME:
@@ -115,7 +103,7 @@ def of_many_starts(basins: Basins) -> Iterator[str]:
         shares = [
             f"{starts:,} {'in' if place else 'end in'} {name}" for place, (starts, name) in enumerate(ends)
         ]
-        yield f"Of {count:,} random starts, {either(shares, 'and')}."
+        yield f"Of {count:,} random starts, {in_prose(shares, 'and')}."
     if undecided := count - sum(starts for starts, _ in ends):
         why = (
             "A larger budget may settle it."
@@ -139,7 +127,7 @@ def _named(limit: LimitSet, family: Family | None) -> str:
 def _by_kind(basins: Basins) -> Iterator[tuple[int, str]]:
     for kind, noun in _NOUNS.items():
         if places := [place for place, limit in enumerate(basins.limits) if limit.kind == kind]:
-            many = _PLURALS.get(kind)
+            many = None if kind == Kind.CHAOTIC else wording.NAMES[kind][1]
             if many and any(basins.families[place] for place in places):
                 noun, many = f"a family of {many}", f"sets of {many}"
             several = many and len(places) > 1

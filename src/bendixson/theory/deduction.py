@@ -66,9 +66,8 @@ class Deduction:
         if self.family not in theorem.covers or (theorem.gap and not self.thorough):
             return
         if not self.thorough:
-            players = players & (
-                allowed & ~(AT_REST if theorem in REDUCTIONS else _bits(theorem.allows)) != 0
-            )
+            left = AT_REST if theorem in REDUCTIONS else _bits(theorem.allows)
+            players = players & (allowed & ~left != 0)
         if not players.any():
             return
         scope = Scope(setting, players, self.thorough)
@@ -84,7 +83,7 @@ class Deduction:
             self.unmet.append(Unmet(theorem.name, scope.reason))
         allowed[scope.players] &= _bits(finding.allows or theorem.allows)
         if finding.restless is not None:
-            allowed[setting.with_any(finding.restless & scope.players)] &= ~AT_REST
+            allowed[scope.graph.with_any(finding.restless & scope.players)] &= ~AT_REST
         self._covered[theorem.name] = scope.players
         self.certificates.append(self._certificate(theorem, finding, scope, reduced))
 

@@ -7,6 +7,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+Exact = NDArray[Any]
+"""An array of Python integers and fractions."""
+
 DIGITS = 12
 """A decimal or a fraction of at most this many digits that rounds to a float is what the float denotes.
 
@@ -29,16 +32,21 @@ def rational(value: float) -> Fraction:
     return short if float(short) == value else binary
 
 
-def rationals(values: Any) -> NDArray[np.object_]:
+def rationals(values: Any) -> Exact:
     """`rational` of every entry, as an array of the same shape."""
     distinct, places = np.unique(values, return_inverse=True)
     return np.array([rational(value) for value in distinct], dtype=object)[places].reshape(np.shape(values))
 
 
-def integers(values: Any) -> tuple[NDArray[np.object_], int]:
-    """`rationals` over their least common denominator: an array of Python integers, and that denominator."""
+def whole_numbers(exact: Exact) -> tuple[Exact, int]:
+    """The array times its least common denominator, as Python integers, and that denominator."""
+    common = math.lcm(*(entry.denominator for entry in exact.flat))
+    numerators = [int(entry.numerator) * (common // int(entry.denominator)) for entry in exact.flat]
+    return np.array(numerators, dtype=object).reshape(exact.shape), common
+
+
+def integers(values: Any) -> tuple[Exact, int]:
+    """The `whole_numbers` of the `rationals` of some floats."""
     distinct, places = np.unique(values, return_inverse=True)
-    fractions = [rational(value) for value in distinct]
-    common = math.lcm(*(fraction.denominator for fraction in fractions))
-    numerators = np.array([f.numerator * (common // f.denominator) for f in fractions], dtype=object)
+    numerators, common = whole_numbers(rationals(distinct))
     return numerators[places].reshape(np.shape(values)), common

@@ -106,13 +106,14 @@ def linearised(game: Game, rule: Deterministic, x: Floats) -> Linear:
     towards = np.vstack([x, profiles.uniform(game.offsets, 4, 0)])
     in_scores = _in_scores(flow, rule)
     unused = in_scores & (x == 0)
-    states = rule.states(game, _normalised(game, (x + NUDGE * (towards - x) * (x if in_scores else 1))))
-    drift, jacobian, led = _reduced(flow, rule, np.where(unused, LOWEST_SCORE, states))
+    states = rule.states(game, _normalised(game, x + NUDGE * (towards - x) * (x if in_scores else 1)))
+    on_face = np.where(unused, LOWEST_SCORE, states)
+    drift, jacobian, led = _reduced(flow, rule, on_face)
     kept, floor = led[0] & ~unused, stability.NEUTRAL * flow.speed
     values = stability.spectrum(jacobian[0][np.ix_(kept, kept)], floor)
     growth = stability.beyond_unit_circle(1 + values) if rule.discrete else values.real
     word = stability.word(growth, values.imag != 0, (drift[0] * (abs(drift[0]) > floor))[unused])
-    nearby = jacobians(flow, np.where(unused, LOWEST_SCORE, states))
+    nearby = jacobians(flow, on_face)
     if in_scores:  # A change of leader only shifts a player's scores.
         nearby -= nearby[:, _leaders(game, states)[0]]
     if abs(nearby - nearby[0]).max() > KINK * flow.speed:

@@ -22,9 +22,9 @@ from bendixson.model.results import Result
 from bendixson.theory import newton
 from bendixson.theory.equilibria.balanced import balanced_profiles
 from bendixson.theory.equilibria.nash import nash
-from bendixson.theory.equilibria.results import Listed, describe, listing, profile_table
 from bendixson.theory.equilibria.search import CONTINUUM, DEFAULT_SECONDS, Budget, Found, gains, negligible
 from bendixson.theory.linearising import linearised, steep_players
+from bendixson.theory.listing import Listed, describe, listing, profile_table
 from bendixson.theory.stability import Complexes
 
 if TYPE_CHECKING:

@@ -1,7 +1,6 @@
 """Czechowski and Piliouras, "Poincaré-Bendixson Limit Sets in Multi-Agent Learning", figures 1 to 5."""
 
 from functools import partial
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -9,9 +8,6 @@ import bendixson as bx
 from bendixson.model.arrays import Floats
 from bendixson.report.page import Picture
 from bendixson.report.papers.exhibits import Claim, Exhibit, number, words
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
 
 TIGHT = 1e-14
 """The tolerance on orbits that lead to a saddle, where any error grows."""
@@ -31,7 +27,7 @@ def figure_1() -> Exhibit:
         "A connected graph of indegree one has one root cycle, and all other players hang off it. The graph "
         "is an example of our own, with asymmetric pennies on each edge.",
         [words("Limit sets, theorem 4", quantity, "none", ", ".join(excluded) or "none")],
-        [Picture("The root cycle and its trees.", partial(_graph, game))],
+        [Picture("The root cycle and its trees.", lambda ax: bx.interaction_graph(game, ax=ax))],
     )
 
 
@@ -138,10 +134,6 @@ def figure_5(players: int = 5, p: float = 3) -> Exhibit:
             *_averages(limit),
         ],
     )
-
-
-def _graph(game: "bx.Game", ax: "Axes") -> None:
-    bx.interaction_graph(game, ax=ax)
 
 
 def _averages(limit: "bx.LimitSet") -> list[Picture]:

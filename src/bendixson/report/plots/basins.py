@@ -8,7 +8,8 @@ from matplotlib.colors import to_rgba_array
 from matplotlib.patches import Patch
 from matplotlib.transforms import Affine2D
 
-from bendixson.ensembles.basins import Basins, wilson
+from bendixson.ensembles.basins import Basins
+from bendixson.ensembles.intervals import wilson
 from bendixson.ensembles.slices import Slice
 from bendixson.model.arrays import Floats
 from bendixson.model.errors import InputError

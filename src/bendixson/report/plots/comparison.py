@@ -7,7 +7,7 @@ from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 
 from bendixson.model.kinds import Kind
-from bendixson.report.compare import Comparison
+from bendixson.report.comparison import Comparison
 from bendixson.report.plots.style import GREY, INK, KIND_COLOURS, PALE, colour, legend, plain_text
 
 _LONGEST_NAME, _LINE = 56, 28

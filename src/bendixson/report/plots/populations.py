@@ -40,7 +40,7 @@ def of_counts(stationary: Stationary, ax: Axes) -> None:
 def _of_map(stationary: Stationary, ax: Axes) -> None:
     game, order = stationary.game, stationary.probabilities.argsort()
     counts, shares = stationary.counts[order], stationary.probabilities[order]
-    x = np.hstack([own / own.sum(axis=1, keepdims=True) for own in np.split(counts, game.offsets[1:-1], 1)])
+    x = np.hstack([own / own.sum(axis=1, keepdims=True) for own in game.split(counts)])
     least = np.clip(shares[0], shares[-1] / 10**DECADES, shares[-1] / 10)
     dots = space(game, ax).dots(
         x,

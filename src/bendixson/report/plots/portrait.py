@@ -17,6 +17,7 @@ from bendixson.model.errors import InputError, positive
 from bendixson.model.game import Game
 from bendixson.model.schedule import Schedule
 from bendixson.report import timing
+from bendixson.report.effort import SEARCH_SECONDS
 from bendixson.report.plots.spaces import Space, dimension, space
 from bendixson.report.plots.style import BLUE, GREY, INK, PALETTE, axes_or_new, colour, legend, plain_text
 from bendixson.theory.equilibria.results import Equilibria
@@ -31,7 +32,6 @@ CROSSINGS, SAMPLES = 60, 1000
 """The default length of an orbit, in units of `timing.crossing`, and the points on it."""
 ARROWS = 15
 """Along a side of the square or the triangle."""
-SEARCH_SECONDS = 2.0
 MARKS: dict[str, dict[str, Any]] = {
     "stable": {"marker": "o", "markerfacecolor": INK},
     "unstable": {"marker": "o", "markerfacecolor": "white"},

@@ -12,6 +12,7 @@ from bendixson.dynamics.stochastic.comparison import SideBySide
 from bendixson.dynamics.trajectory import Trajectory
 from bendixson.model.arrays import Floats
 from bendixson.model.schedule import Schedule
+from bendixson.report.effort import SEARCH_SECONDS
 from bendixson.report.plots.phases import shade_phases
 from bendixson.report.plots.style import (
     BLUE,
@@ -33,7 +34,6 @@ MOST_LINES = 24
 """Beyond this many probabilities, a series shows their means by cell type, or only the first ones."""
 MOST_ORBITS = 8
 """Beyond this many orbits, a series shows their median and the band that holds 90% of them."""
-NASH_SECONDS = 2.0
 _ROUNDING = 1e-9
 LANE = 1.25
 """From the floor of one lane to that of the next."""
@@ -80,7 +80,7 @@ def of_welfare(
     line.set(color=BLUE, linewidth=1.8, zorder=3)
     entries = [(line, "mean welfare")]
     if not isinstance(run.game, Schedule):
-        equilibria = nash(run.game, budget=NASH_SECONDS) if equilibria is None else equilibria
+        equilibria = nash(run.game, budget=SEARCH_SECONDS) if equilibria is None else equilibria
         for label, value, shade in _nash_levels(equilibria):
             entries.append((ax.axhline(value, color=shade, linestyle="--", linewidth=1.2), label))
         floor = ax.axhline(minimax(run.game).sum(), color=INK, linestyle=":", linewidth=1.2)

@@ -157,8 +157,8 @@ def _parameter_axis(sweep: Sweep, ax: Axes) -> tuple[Floats, Any]:
 def _line_style(sweep: Sweep) -> dict[str, Any]:
     """Values that are not numbers have nothing between them to join."""
     values = sweep.axes[0]
-    dots = np.full(len(values), len(values) <= MOST_MARKED or not _numeric(values))
     joined = _numeric(values)
+    dots = np.full(len(values), len(values) <= MOST_MARKED or not joined)
     return {"linestyle": "-" * joined, "marker": "o", "markersize": 3 if joined else 7, "markevery": dots}
 
 

@@ -19,7 +19,7 @@ from bendixson.limits.lyapunov import Spectrum
 from bendixson.limits.poincare import Section
 from bendixson.model.errors import InputError, quoted, suggestion
 from bendixson.model.results import Result
-from bendixson.report.compare import Comparison
+from bendixson.report.comparison import Comparison
 from bendixson.report.plots import (
     bars,
     basins,

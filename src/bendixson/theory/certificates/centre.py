@@ -4,7 +4,7 @@ import numpy as np
 
 from bendixson.model.arrays import Ints
 from bendixson.theory.certificates.scope import Scope, UnmetError
-from bendixson.theory.certificates.theorem import CELLS_PAPER, Family, Finding, theorem
+from bendixson.theory.certificates.theorem import CELLS_PAPER, ELLIPSES, Family, Finding, theorem
 from bendixson.theory.structure.interior import interior_rest_point
 from bendixson.theory.structure.spectrum import imaginary_mode, orbit_start
 
@@ -32,5 +32,5 @@ def centre(scope: Scope) -> Finding:
         "Some starts are periodic. No orbit converges that stays off the walls and has a component "
         "in their plane.",
         scope.require_each(ellipse, enough=1)[0],
-        starts="the witness and the smaller ellipses in its plane",
+        starts=ELLIPSES,
     )

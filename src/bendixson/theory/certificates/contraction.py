@@ -23,7 +23,7 @@ def contraction(scope: Scope) -> Finding:
     scope.require_interaction()
     scope.require(scope.graph.hears_itself, lambda i: f"{scope.name(i)} does not play against itself")
     network = scope.require_network()
-    dominant = ~scope.setting.with_any(~_diagonally_dominant(network))
+    dominant = ~scope.graph.with_any(~_diagonally_dominant(network))
     found = scope.require_each(lambda players: (players, _weights(network, players)), spared=dominant)
     return Finding(
         "Any move lowers its own weighted payoff, so play converges to the only equilibrium.",

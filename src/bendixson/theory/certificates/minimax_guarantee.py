@@ -18,7 +18,7 @@ MOST_ACTIONS = 500
 def minimax_guarantee(scope: Scope) -> Finding:
     """Over time the others' play is correlated, so the value is that against opponents who may correlate."""
     setting, blocks = scope.setting, scope.setting.game.store.blocks
-    scope.require_that(bool(setting.kept.all()), "an action that starts at probability 0 is never learned")
+    scope.require_every_action()
     scope.require_everywhere(
         setting.counts <= MOST_ACTIONS,
         lambda i: f"nothing was checked: {scope.name(i)} has more than {MOST_ACTIONS} actions",

@@ -14,14 +14,11 @@ def opposed_pair(scope: Scope) -> Finding:
     """Two players with u u' < 0 circle their equilibrium. A tree shares their period or drifts to a face."""
     network, graph, setting = scope.require_root_cycle(), scope.graph, scope.setting
     scope.require_short_cycle(-1)
-    on_cycle = graph.cycle_sizes > 0
-    scope.require(
-        ~(network.weakly_dominant & on_cycle), lambda i: f"{scope.name(i)} has a weakly dominant action"
-    )
+    scope.require_switching_cycle()
     pair = graph.root_cycle(scope.members[0])
     return Finding(
         "The root cycle is two players with opposed interests. Unless they start at their mixed "
         "equilibrium, play tends to a periodic orbit round it.",
         {"root_cycle": setting.names(pair), "centre": network.thresholds(pair[::-1])},
-        restless=setting.moving & on_cycle,
+        restless=setting.moving & (graph.cycle_sizes > 0),
     )

@@ -1,6 +1,5 @@
-from bendixson.model.kinds import Kind
 from bendixson.theory.certificates.scope import Scope
-from bendixson.theory.certificates.theorem import STEEP_RULES, Family, Finding, theorem
+from bendixson.theory.certificates.theorem import PLANAR, STEEP_RULES, Family, Finding, theorem
 
 
 @theorem(
@@ -8,7 +7,7 @@ from bendixson.theory.certificates.theorem import STEEP_RULES, Family, Finding, 
     *STEEP_RULES,
     Family.GRADIENT,
     source="the Poincaré-Bendixson theorem in the plane",
-    allows=frozenset({Kind.EQUILIBRIUM, Kind.PERIODIC, Kind.HETEROCLINIC}),
+    allows=PLANAR,
 )
 def planar(scope: Scope) -> Finding:
     """Orbits in a square or a triangle cannot cross."""

@@ -1,13 +1,12 @@
-from bendixson.model.kinds import Kind
 from bendixson.theory.certificates.scope import Scope
-from bendixson.theory.certificates.theorem import LIMIT_SETS_PAPER, STEEP_RULES, Finding, theorem
+from bendixson.theory.certificates.theorem import LIMIT_SETS_PAPER, PLANAR, STEEP_RULES, Finding, theorem
 
 
 @theorem(
     "Poincaré-Bendixson",
     *STEEP_RULES,
     source=f"{LIMIT_SETS_PAPER}, Theorems 3 and 4",
-    allows=frozenset({Kind.EQUILIBRIUM, Kind.PERIODIC, Kind.HETEROCLINIC}),
+    allows=PLANAR,
     after_dominance=False,
     gap="The published proof has a gap: it covers only orbits whose score gaps stay bounded.",
 )

@@ -49,7 +49,7 @@ def _require_small_step(scope: Scope, step: float) -> None:
             raise UnmetError(f"the step is not below {2 / -lowest:.6g}, so it can overshoot")
 
     row_sums = np.bincount(setting.couplings.paid, abs(network.slopes), setting.game.count)
-    scope.require_each(check_spectrum, spared=~setting.with_any(step * row_sums >= STEP_LIMIT))
+    scope.require_each(check_spectrum, spared=~scope.graph.with_any(step * row_sums >= STEP_LIMIT))
 
 
 def _potential(scope: Scope, weights: Floats) -> dict[str, Any]:

@@ -13,8 +13,7 @@ from bendixson.theory.structure.interior import interior_rest_point
 )
 def recurrence(scope: Scope) -> Finding:
     """Every interior equilibrium keeps its distance from an orbit, so no limit set but its own holds it."""
-    scope.require_interaction()
-    weights, network, setting = scope.require_mirrored(-1), scope.require_network(), scope.setting
+    weights, network, setting = scope.require_zero_sum(), scope.require_network(), scope.setting
 
     def equilibrium(players: Ints) -> tuple[Ints, Floats]:
         point = interior_rest_point(*network.system(players), setting.counts[players], scope.thorough)
@@ -22,7 +21,7 @@ def recurrence(scope: Scope) -> Finding:
             raise UnmetError("no interior equilibrium was found")
         return players, point
 
-    found = scope.require_each(equilibrium, spared=~setting.with_any(~network.indifferent_to_uniform()))
+    found = scope.require_each(equilibrium, spared=~scope.graph.with_any(~network.indifferent_to_uniform()))
     return Finding(
         "The game is zero-sum with an interior equilibrium, so play stays away from the boundary, "
         "converges only if it starts at rest, and from almost every start returns near that start for ever.",

@@ -1,7 +1,7 @@
 import numpy as np
 
 from bendixson.theory.certificates.scope import Scope
-from bendixson.theory.certificates.theorem import CELLS_PAPER, Family, Finding, theorem
+from bendixson.theory.certificates.theorem import CELLS_PAPER, ELLIPSES, Family, Finding, theorem
 from bendixson.theory.structure.spectrum import orbit_start
 
 
@@ -10,9 +10,7 @@ def ring_centre(scope: Scope) -> Finding:
     """On a ring the eigenvalues are the Nth roots of the product of u, and two may be imaginary."""
     network, graph, setting = scope.require_root_cycle(), scope.graph, scope.setting
     sizes, (d0, d1) = graph.cycle_sizes, network.ends
-    scope.require(
-        ~(network.weakly_dominant & (sizes > 0)), lambda i: f"{scope.name(i)} has a weakly dominant action"
-    )
+    scope.require_switching_cycle()
     negative = setting.component_sums((d0 < 0) & (sizes > 0)) % 2 == 1
     scope.require(
         (sizes == 0) | (sizes % 4 == np.where(negative, 2, 0)),
@@ -35,5 +33,5 @@ def ring_centre(scope: Scope) -> Finding:
             "start": setting.profile([(ring, start)]),
             "period": 2 * np.pi / np.exp(logs.mean()),
         },
-        starts="the witness and the smaller ellipses in its plane",
+        starts=ELLIPSES,
     )

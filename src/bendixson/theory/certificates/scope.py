@@ -37,7 +37,7 @@ class Scope:
         failing = np.flatnonzero(~holds & (self.players if at is None else self.players[at]))
         if len(failing):
             self.reason = self.reason or reason(int(failing[0]))
-            self.players = self.players & ~self.setting.with_any(failing if at is None else at[failing])
+            self.players = self.players & ~self.graph.with_any(failing if at is None else at[failing])
             if not self.players.any():
                 raise UnmetError(self.reason)
 
@@ -53,7 +53,7 @@ class Scope:
 
     def require_some(self, holds: Bools, reason: str) -> None:
         """Some player of each component has a property, which `reason` says that none has."""
-        self.require(self.setting.with_any(holds), lambda i: f"in the component of {self.name(i)}, {reason}")
+        self.require(self.graph.with_any(holds), lambda i: f"in the component of {self.name(i)}, {reason}")
 
     def require_network(self) -> Network:
         if self.setting.network is None:
@@ -64,9 +64,14 @@ class Scope:
         counts = self.setting.counts
         self.require(counts <= 2, lambda i: f"{self.name(i)} has {counts[i]} actions")
 
+    def require_every_action(self) -> None:
+        self.require_that(
+            bool(self.setting.kept.all()), "an action that starts at probability 0 is never learned"
+        )
+
     def require_interaction(self) -> None:
         """Leave out players who neither hear nor are heard, which is no failure if others are left."""
-        interacting = self.players & self.setting.with_any(self.graph.listeners)
+        interacting = self.players & self.graph.with_any(self.graph.listeners)
         self.require_that(bool(interacting.any()), "no player's gains depend on any action")
         self.players = interacting
 
@@ -82,6 +87,11 @@ class Scope:
         self.require_one_predecessor()
         self.require_some(self.graph.cycle_sizes > 0, "there is no cycle")
         return self.require_network()
+
+    def require_switching_cycle(self) -> None:
+        """No player on a root cycle has a weakly dominant action."""
+        dominant = self.require_network().weakly_dominant & (self.graph.cycle_sizes > 0)
+        self.require(~dominant, lambda i: f"{self.name(i)} has a weakly dominant action")
 
     def require_short_cycle(self, sign: int) -> None:
         """A root cycle of at most two players whose u u' has this sign. One player alone counts as 1."""
@@ -119,6 +129,13 @@ class Scope:
             ~balance.unchecked, lambda i: f"the component of {name(i)} is too large to check exactly"
         )
         return balance.weights
+
+    def require_zero_sum(self) -> Floats:
+        """A network whose couplings some positive weights make skew. Returns those."""
+        self.require_interaction()
+        weights = self.require_mirrored(-1)
+        self.require_network()
+        return weights
 
     def require_each(
         self, find: Callable[[Ints], Witness], spared: Bools | None = None, enough: int | None = None

@@ -11,9 +11,7 @@ from bendixson.theory.certificates.theorem import Family, Finding, theorem
 )
 def skew(scope: Scope) -> Finding:
     """If DA is skew, the flow keeps weighted distances, and the walls can only shorten them."""
-    scope.require_interaction()
-    weights = scope.require_mirrored(-1)
-    scope.require_network()
+    weights = scope.require_zero_sum()
     return Finding(
         "The weighted distance between two orbits, or from an orbit to a rest point, never grows, "
         "so there is no chaos and no heteroclinic cycle.",

@@ -5,7 +5,8 @@ import numpy as np
 
 from bendixson.theory.certificates.scope import Scope
 from bendixson.theory.certificates.theorem import Family, Finding, theorem
-from bendixson.theory.structure.algebra import Exact, positive_on, solve
+from bendixson.theory.exact import Exact
+from bendixson.theory.structure.algebra import positive_on, solve
 
 MOST_ACTIONS = 10
 """The largest population game whose supports are all tried."""

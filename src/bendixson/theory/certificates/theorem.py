@@ -14,6 +14,11 @@ from bendixson.theory.certificates.scope import Scope
 
 ANY_KIND = frozenset(Kind) - {Kind.UNDECIDED}
 CONVERGES = frozenset({Kind.EQUILIBRIUM})
+PLANAR = frozenset({Kind.EQUILIBRIUM, Kind.PERIODIC, Kind.HETEROCLINIC})
+"""The kinds that a flow in the plane can have."""
+
+ELLIPSES = "the witness and the smaller ellipses in its plane"
+"""The starts that a centre covers."""
 
 LIMIT_SETS_PAPER = "Czechowski and Piliouras, Poincaré-Bendixson Limit Sets in Multi-Agent Learning"
 CELLS_PAPER = (

@@ -21,7 +21,7 @@ def welfare_guarantee(scope: Scope) -> Finding:
     With a weakly dominant player instead, play converges to a Nash equilibrium.
     """
     setting = scope.setting
-    scope.require_that(bool(setting.kept.all()), "an action that starts at probability 0 is never learned")
+    scope.require_every_action()
     scope.require_everywhere(setting.counts == 2, lambda i: f"{scope.name(i)} does not have two actions")
     network = setting.network if setting.tensors is None else as_single_edges(setting.tensors)
     if network is None:

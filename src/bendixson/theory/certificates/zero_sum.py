@@ -11,9 +11,7 @@ from bendixson.theory.certificates.theorem import STEEP_RULES, Family, Finding, 
 )
 def zero_sum(scope: Scope) -> Finding:
     """Skew couplings cover zero-sum and constant-sum networks, and any game with the same weighted gains."""
-    scope.require_interaction()
-    weights = scope.require_mirrored(-1)
-    scope.require_network()
+    weights = scope.require_zero_sum()
     return Finding(
         "Up to a weight for each player and terms that change no gain, the network is zero-sum, "
         "so the time average of play converges to the set of Nash equilibria.",

@@ -171,12 +171,8 @@ def _verified(game: Game, found: Found, exact: bool) -> Equilibria:
 
 def _action_payoffs(game: Game, x: Floats) -> Floats:
     if isinstance(game.store, Tensor) and game.count == 2:  # Building sparse blocks outlasts a small solve.
-        return np.hstack(
-            [
-                x[:, game.offsets[1] :] @ game.store.tensors[0].T,
-                x[:, : game.offsets[1]] @ game.store.tensors[1],
-            ]
-        )
+        (row, column), cut = game.store.tensors, game.offsets[1]
+        return np.hstack([x[:, cut:] @ row.T, x[:, :cut] @ column])
     return game.action_payoffs(x) if len(x) else x
 
 

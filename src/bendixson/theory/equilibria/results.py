@@ -3,63 +3,16 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any, TypeVar, overload
-
-import numpy as np
+from typing import TYPE_CHECKING
 
 from bendixson.model.arrays import Floats
 from bendixson.model.game import Game
 from bendixson.model.results import Result
+from bendixson.model.wording import counted
+from bendixson.theory.listing import Listed, describe, listing, profile_table
 
 if TYPE_CHECKING:
     import pandas as pd
-
-Entry = TypeVar("Entry")
-SHOWN = 12
-"""A summary lists at most this many profiles, and this many players of each."""
-
-
-def describe(game: Game, x: Sequence[Any] | Floats) -> str:
-    """A profile in a line: the actions that each player uses, with their probabilities."""
-    strategies = []
-    for player in range(min(game.count, SHOWN)):
-        used = [(a, p) for a, p in zip(game.actions_of(player), x[game.offsets[player] :]) if p > 0]
-        mixture = ", ".join(f"{a}: {p}" if isinstance(p, Fraction) else f"{a}: {p:.6g}" for a, p in used)
-        strategies.append(f"{game.names[player]} plays {used[0][0] if len(used) == 1 else f'({mixture})'}")
-    return "; ".join(strategies + ["..."] * (game.count > SHOWN))
-
-
-def listing(heading: str, entries: Sequence[Result]) -> str:
-    """A heading over the first few entries, numbered."""
-    lines = [f"{index:>3}  {entry.summary()}" for index, entry in enumerate(entries[:SHOWN])]
-    more = [f"     and {len(entries) - SHOWN:,} more"] if len(entries) > SHOWN else []
-    return "\n".join([heading, *lines, *more])
-
-
-def profile_table(game: Game, profiles: Sequence[Floats], **columns: Any) -> "pd.DataFrame":
-    """A row for each profile, with a column for each action and then the given ones."""
-    import pandas as pd
-
-    names = [f"{name}:{action}" for name, actions in zip(game.names, game.actions) for action in actions]
-    return pd.DataFrame(np.reshape(profiles, (-1, game.size)), columns=names).assign(**columns)
-
-
-class Listed(Result, Sequence[Entry]):
-    """A result that is also a sequence."""
-
-    @property
-    def _entries(self) -> Sequence[Entry]:
-        raise NotImplementedError
-
-    def __len__(self) -> int:
-        return len(self._entries)
-
-    @overload
-    def __getitem__(self, index: int) -> Entry: ...
-    @overload
-    def __getitem__(self, index: slice) -> Sequence[Entry]: ...
-    def __getitem__(self, index: int | slice) -> Entry | Sequence[Entry]:
-        return self._entries[index]
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -113,9 +66,7 @@ class Equilibria(Listed[Equilibrium]):
         elif self.isolated:
             heading = f"{len(self):,} Nash {noun}. The list is complete."
         else:
-            sets = (
-                "1 connected set" if len(self.components) == 1 else f"{len(self.components):,} connected sets"
-            )
+            sets = counted(len(self.components), "connected set")
             heading = f"{len(self):,} extreme Nash {noun}, which span {sets}. The list is complete."
         return listing(heading, self.equilibria)
 

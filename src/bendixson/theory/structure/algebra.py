@@ -1,20 +1,10 @@
 """Linear algebra on small matrices of rationals."""
 
-import math
 from fractions import Fraction
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-Exact = NDArray[Any]
-"""An array of Python integers and fractions."""
-
-
-def whole_numbers(matrix: Exact) -> tuple[Exact, int]:
-    """The matrix times its least common denominator, and that denominator."""
-    common = math.lcm(*(entry.denominator for entry in matrix.flat))
-    return np.frompyfunc(lambda entry: int(entry * common), 1, 1)(matrix), common
+from bendixson.theory.exact import Exact, whole_numbers
 
 
 def _pivot(table: Exact, row: int, column: int, previous: int) -> Exact:

@@ -42,9 +42,9 @@ def balance(couplings: Couplings, graph: Influence, totals: Floats, eligible: Bo
     logs = _sums_to_root(np.where(parents != np.arange(graph.count), ratios[links], 0), parents)
     broken = eligible[paid] & ~(abs(logs[paid] - logs[against] - ratios) < SCREEN)
 
-    pending = eligible & ~_spread(labels, paid[broken]) & ~_on_tree(couplings, labels)
+    pending = eligible & ~graph.with_any(paid[broken]) & ~_on_tree(couplings, labels)
     corners = _without_row_factors(couplings, graph.count)
-    pending &= _spread(labels, paid[~_mirrored(couplings, corners)])
+    pending &= graph.with_any(paid[~_mirrored(couplings, corners)])
     if pending.any():
         children = order[len(roots) :]
         failed = _exactly_broken(couplings, corners, pending, links[children[pending[children]]])
@@ -55,11 +55,6 @@ def balance(couplings: Couplings, graph: Influence, totals: Floats, eligible: Bo
     tops = np.full(graph.count, -np.inf)
     np.maximum.at(tops, labels, logs)
     return Balance(np.exp(logs - tops[labels]), broken, pending)
-
-
-def _spread(labels: Ints, players: Ints) -> Bools:
-    """The players who share a component with one of these."""
-    return np.bincount(labels[players], minlength=len(labels))[labels] > 0
 
 
 def _sums_to_root(steps: Floats, parents: Ints) -> Floats:

@@ -82,6 +82,12 @@ class Influence:
         predecessors[self.listeners] = self.heard
         return predecessors
 
+    def with_any(self, players: Ints | Bools) -> Bools:
+        """All players who share a component with one of these."""
+        found = np.zeros(self.count, dtype=bool)
+        found[self.components[players]] = True
+        return found[self.components]
+
     def root_cycle(self, player: int) -> Ints:
         """The cycle of the player's component of indegree one, in order, or nothing if it has none."""
         labels = self.components

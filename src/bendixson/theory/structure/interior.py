@@ -3,8 +3,8 @@
 import numpy as np
 
 from bendixson.model.arrays import Floats, Ints
-from bendixson.theory.exact import rationals
-from bendixson.theory.structure.algebra import Exact, solve
+from bendixson.theory.exact import Exact, rationals
+from bendixson.theory.structure.algebra import solve
 
 GUESS_DECIMALS = 9
 """The undetermined coordinates are rounded to this, so that their rationals are short."""

@@ -5,11 +5,10 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from bendixson.model.arrays import Bools, Floats, Ints, by_player, offsets_of, places_within
 from bendixson.model.stores import Blocks, Meetings
-from bendixson.theory.exact import rationals
+from bendixson.theory.exact import Exact, rationals
 from bendixson.theory.structure.couplings import Couplings
 from bendixson.theory.structure.signs import weighted_gaps
 
@@ -132,7 +131,7 @@ class Network:
             np.bincount(np.append(self.paid[edges[uneven]], players[biased]), minlength=len(self.counts)) == 0
         )
 
-    def system(self, players: Ints) -> tuple[NDArray[np.object_], NDArray[np.object_]]:
+    def system(self, players: Ints) -> tuple[Exact, Exact]:
         """A and c as rationals, for sorted players who hear no others."""
         edges, owners = self.edges_of(players)
         weights, totals = rationals(self.blocks.weights[edges]), rationals(self.blocks.totals[players])

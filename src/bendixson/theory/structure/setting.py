@@ -83,7 +83,7 @@ class Setting:
         count, couplings = self.game.count, self.couplings
         if not len(couplings.paid):
             return Balance(np.ones(count), np.zeros(0, dtype=bool), np.zeros(count, dtype=bool))
-        eligible = ~self.with_any(couplings.paid[self.agreements == 0])
+        eligible = ~self.graph.with_any(couplings.paid[self.agreements == 0])
         totals = np.ones(count) if self.network is None else self.network.blocks.totals
         return balance(couplings, self.graph, totals, eligible)
 
@@ -107,18 +107,10 @@ class Setting:
         """The players whose actions in play clearly pay differently at the start. None do without a start."""
         if self.start is None:
             return np.zeros(self.game.count, dtype=bool)
-        store, offsets = self.game.store, offsets_of(self.counts)
-        numbers = [store.tensors] if isinstance(store, Tensor) else [store.entries, store.own]
+        offsets = offsets_of(self.counts)
         payoffs = self.game.action_payoffs(self.start)[self.kept]
         gaps = by_player(np.maximum, payoffs, offsets) - by_player(np.minimum, payoffs, offsets)
-        return gaps > CLEAR_GAP * max(abs(part).max(initial=0) for part in numbers)
-
-    def with_any(self, players: Ints | Bools) -> Bools:
-        """All players who share a component with one of these."""
-        labels = self.graph.components
-        found = np.zeros(len(labels), dtype=bool)
-        found[labels[players]] = True
-        return found[labels]
+        return gaps > CLEAR_GAP * self.game.store.magnitude
 
     def component_sums(self, values: Bools | Ints) -> Ints:
         """For each player, the sum of the players' values over its component."""

@@ -8,7 +8,7 @@ from numpy.polynomial import polynomial
 from numpy.typing import NDArray
 
 from bendixson.model.arrays import Floats
-from bendixson.theory.structure.algebra import Exact, whole_numbers
+from bendixson.theory.exact import Exact, whole_numbers
 
 NEAR = 1e-7
 """How near the axis, as a share of its size, a computed eigenvalue must be to get the exact test."""
