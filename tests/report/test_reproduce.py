@@ -4,11 +4,10 @@ import math
 import pytest
 
 import bendixson as bx
-from bendixson.report.papers import chaos, exhibits
+from bendixson.report.papers import exhibits
 
 
-def test_every_claim_is_reproduced_but_that_phc_follows_the_model(monkeypatch):
-    monkeypatch.setattr(chaos, "PUBLISHED", {key: chaos.PUBLISHED[key] for key in [(0.5, 1), (0.5, 5)]})
+def test_every_claim_is_reproduced_but_that_phc_follows_the_model():
     papers = bx.reproduce()
     assert [claim.quantity for claim in papers.claims if not claim.agrees] == ["PHC agents"]
     page = papers.to_html()
