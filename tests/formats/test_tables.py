@@ -121,3 +121,17 @@ def test_a_name_is_never_written_as_a_formula(tmp_path):
     assert ',"\'=1+1","\'=1+1",' in (tmp_path / "a.csv").read_text()
     assert openpyxl.load_workbook(tmp_path / "a.xlsx").active["C2"].data_type == "s"
     assert bx.load(tmp_path / "a.csv").actions == bx.load(tmp_path / "a.xlsx").actions == (("=1+1",),)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        ",p,SE,r,SE\np,1,0.1,2,0.2\nr,3,0.3,4,0.4",
+        "Mean,p,r\np,1,2\nr,3,4\n\nSEM,p,r\np,0.1,0.2\nr,0.3,0.4",
+        ",p,r\np,1,2\nr,3,4\n\nStandard errors\n,r,p\np,0.2,0.1\nr,0.4,0.3",
+    ],
+)
+def test_standard_errors_in_cells_of_their_own(text, load):
+    game = load(text)
+    assert game.actions == (("p", "r"),) and game.store.block(0, 0).tolist() == [[1, 2], [3, 4]]
+    assert game.errors.block(0, 0).tolist() == [[0.1, 0.2], [0.3, 0.4]]

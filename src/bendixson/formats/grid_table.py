@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from bendixson.formats import error_bars
 from bendixson.formats.notation import decimal_mark, is_number, value
 from bendixson.formats.rows import SAMPLE_ROWS, Row, Table, place, simplified
 from bendixson.model.arrays import Floats
@@ -16,7 +17,8 @@ from bendixson.model.game import Game
 
 _SEPARATORS = [re.compile(pattern) for pattern in (r";", r",\s", r",")]
 _TIGHT_PAIR = re.compile(r"[-+]?\d+,\d+")
-_NETWORK = "(A list of who meets whom is a game only with rewards beside it.)"
+_BRACKETED = re.compile(r"\S?[\d.,]+ ?\([\d.,]+\)")
+_NETWORK = "(A list of who meets whom needs rewards too: see --rewards, or Game.social.)"
 _TOTALS = {"total", "totals", "sum", "mean", "average"}
 _REMARKS = {"note", "notes", "comment", "comments", "remark", "remarks"}
 Labels = list[str] | None
@@ -51,10 +53,15 @@ _MEASURED = Notation(
 
 def read(table: Table, decimal: str | None) -> Game:
     rows = without_remarks(list(table.rows()))
+    if tables := error_bars.parted(rows):
+        (payoffs, labels), (errors, names) = (square(part, SINGLE, decimal) for part in tables)
+        if errors.shape != payoffs.shape or names not in (None, labels):
+            raise InputError(
+                f"line {tables[1][0][0]}: the errors need the actions of the payoffs, in the same order."
+            )
+        return _measured(np.dstack([payoffs, errors]), labels)
     if any(_MEASURED.fits(cells[-1]) for _, cells in rows):
-        numbers, labels = square(rows, _MEASURED, decimal)
-        errors = Game.population(abs(numbers[..., 1])).store
-        return replace(Game.population(numbers[..., 0], actions=labels), errors=errors)
+        return _measured(*square(rows, _MEASURED, decimal))
     if not _holds_pairs(rows, table.delimiter, decimal):
         numbers, labels = square(rows, SINGLE, decimal)
         return Game.population(numbers[..., 0], actions=labels)
@@ -64,6 +71,11 @@ def read(table: Table, decimal: str | None) -> Game:
         *np.moveaxis(payoffs, -1, 0), players=("row", "column"), actions=actions if down or across else None
     )
     return replace(game, notes=("Each cell was read as the payoffs of the row and of the column player.",))
+
+
+def _measured(numbers: Floats, labels: Labels) -> Game:
+    errors = Game.population(abs(numbers[..., 1])).store
+    return replace(Game.population(numbers[..., 0], actions=labels), errors=errors)
 
 
 def square(rows: list[Row], notation: Notation, decimal: str | None) -> tuple[Floats, Labels]:
@@ -169,9 +181,9 @@ def _payoffs(rows: list[Row], margin: int, notation: Notation, decimal: str | No
         for column, cell in enumerate(cells + [""] * (width - len(cells))):
             numbers = [value(part, mark) for part in split(cell)]
             if len(numbers) != notation.parts or not all(map(math.isfinite, numbers)):
-                raise InputError(
-                    f"{place(line, margin + column, cell)} is not {notation.what}. "
-                    f"Every row needs {width} of them. {_NETWORK}"
-                )
+                cure = f"Every row needs {width} of them. {_NETWORK}"
+                if _BRACKETED.fullmatch(cell):
+                    cure = "Write a payoff and its standard error as in 3 ± 0.1 or 3 +/- 0.1."
+                raise InputError(f"{place(line, margin + column, cell)} is not {notation.what}. {cure}")
             payoffs += numbers
     return np.reshape(payoffs, (len(rows), width, -1))

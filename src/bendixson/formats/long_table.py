@@ -11,6 +11,7 @@ from typing import Any
 
 import numpy as np
 
+from bendixson.formats import error_bars
 from bendixson.formats.notation import decimal_mark, value
 from bendixson.formats.rows import Row, Table, place, simplified
 from bendixson.model.building import as_integers
@@ -24,7 +25,7 @@ _HEADINGS = {
     "action": {"action", "strategy", "ownaction", "playeraction"},
     "other action": {"otheraction", "other", "otherstrategy", "opponentaction", "againstaction"},
     "payoff": {"payoff", "payoffs", "reward", "utility", "fitness", "mean", "value"},
-    "standard error": {"standarderror", "stderror", "stderr", "se", "sem", "error", "payoffse"},
+    "standard error": error_bars.HEADINGS,
 }
 _NAMES = ("player", "against", "action", "other action")
 Key = tuple[str, ...]
@@ -34,12 +35,13 @@ Key = tuple[str, ...]
 def columns(table: Table) -> dict[str, int] | None:
     """The column under each heading, or None if this is no long table."""
     line, top = table.head[0]
-    found: dict[str, int] = {}
-    for (column, cell), (heading, spellings) in itertools.product(enumerate(top), _HEADINGS.items()):
-        if simplified(cell) in spellings and found.setdefault(heading, column) != column:
-            raise InputError(f"line {line}: two columns could hold the {heading}. Rename one.")
-    if len(found) < 3:
+    pairs = itertools.product(enumerate(top), _HEADINGS.items())
+    matches = [(heading, column) for (column, cell), (heading, known) in pairs if simplified(cell) in known]
+    if len(found := dict(matches)) < 3:
         return None
+    for heading, column in matches:
+        if found[heading] != column:
+            raise InputError(f"line {line}: two columns could hold the {heading}. Rename one.")
     needed = [*(_NAMES if found.keys() & _NAMES[:2] else _NAMES[2:]), "payoff"]
     for heading in needed:
         if heading not in found:

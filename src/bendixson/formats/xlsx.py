@@ -34,6 +34,7 @@ def read_sheet(path: Path, sheet: str | None) -> tuple[Iterable[tuple[int, list[
             pages = {page.title: _rows(page) for page in (shown if sheet is None else [book[sheet]])}
     tables = [title for title, rows in pages.items() if _is_table(rows)] or list(pages)[:1]
     if len(tables) != 1:
+        names = ", ".join(map(quoted, tables))
         raise InputError(f"Several sheets hold a table. Choose one of {names} with the option sheet.")
     return pages[tables[0]], (f"Read from the sheet {quoted(tables[0])}.",)
 
