@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
@@ -103,3 +105,18 @@ def test_standard_errors_come_from_a_long_table(tmp_path):
 def test_bad_input_is_named(options, message):
     with pytest.raises(bx.InputError, match=message):
         bx.outcomes(MEASURED, **options)
+
+
+def test_a_tissue_keeps_a_table_s_errors_and_its_outcomes_ignore_the_pattern():
+    table = replace(MEASURED, errors=bx.Game.population(ERRORS / 100).store)
+    tissue = bx.games.lattice(side=4, rewards=table)
+    assert_allclose(tissue.errors.rewards, [ERRORS / 100])
+    (name,) = bx.outcomes(tissue, samples=4, starts=2).names
+    assert name.startswith("equilibrium (mean of the cells")
+
+
+def test_phases_with_the_same_payoffs_share_their_draw():
+    other = bx.Game.population(np.eye(2))
+    schedule = bx.Schedule(*(bx.Phase(game, 1) for game in (MEASURED, other, replace(MEASURED))))
+    drawn = Variants(schedule, np.array([0, 7]), np.array([[1.0, 2.0]]))[0]
+    assert [stage.store.entries[:2].tolist() for stage in drawn.stages] == [[3.6, 3.6], [1, 2], [3.6, 3.6]]

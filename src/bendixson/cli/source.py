@@ -14,9 +14,9 @@ from bendixson.formats.text import number, read_text, reading
 from bendixson.games import CATALOGUE
 from bendixson.model.errors import InputError, located, quoted, suggestion
 from bendixson.model.game import Game
-from bendixson.model.stores import Tensor
 
 _OF_NETWORKS = {"rewards", "types", "directed", "weight"}
+_OF_TABLES = {"sheet", "decimal"}
 
 
 def option_of(parameter: str) -> str:
@@ -55,7 +55,7 @@ class Source:
                 )
             settings[parameter] = parameter_value(text)
         for option in files:
-            if built_in and option not in accepted:
+            if built_in and option not in accepted and not (option in _OF_TABLES and "rewards" in files):
                 raise InputError(f"--{option} applies to files, and {key} is a built-in game.")
         return Source(key if built_in else name, settings, built_in)
 
@@ -68,8 +68,9 @@ class Source:
         settings = {**self.settings, **changes}
         actions = None
         if "rewards" in settings:
+            options = {key: settings.pop(key) for key in _OF_TABLES & settings.keys()}
             with located("--rewards"):
-                settings["rewards"], actions = _rewards(settings["rewards"])
+                settings["rewards"], actions = _rewards(settings["rewards"], options)
         if self.built_in:
             with located(self.name):
                 return CATALOGUE[self.name](**settings)
@@ -77,8 +78,6 @@ class Source:
             return load(self.name, **settings)
         if "rewards" not in settings:
             raise InputError("A network file needs --rewards, such as --rewards '1,0;0,1'.")
-        if stray := settings.keys() - _OF_NETWORKS:
-            raise InputError(f"--{min(stray)} applies to payoff tables, not to network files.")
         return Game.social(self.name, actions=actions, **settings)
 
 
@@ -89,14 +88,13 @@ def parameter_value(text: str) -> Any:
         return text if math.isnan(number(text)) else number(text)
 
 
-def _rewards(text: str) -> tuple[Any, Any]:
+def _rewards(text: str, options: Mapping[str, str]) -> tuple[Any, Any]:
     """Rewards and action names, from typed numbers, a JSON or TOML table of matrices, or a payoff table."""
     suffix = Path(text).suffix.lower() if os.path.isfile(text) else ""
     if suffix in (".csv", ".tsv", ".xlsx"):
-        game = load(text)
-        if isinstance(game.store, Tensor) or game.count > 1 or not len(game.store.against):
-            raise InputError(f"{text} must be a square table with one payoff in each cell.")
-        return game.store.block(0, 0) + game.store.own[:, None], game.labels and game.labels[0]
+        return load(text, **options), None
+    if options:
+        raise InputError(f"--{min(options)} applies to payoff tables, and these rewards are not in one.")
     if suffix == ".toml":
         from bendixson.formats.toml import parsed
 

@@ -6,10 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from bendixson.model.arrays import Floats
+from bendixson.model.arrays import Floats, Ints
 from bendixson.model.axes import index_of, player_of
 from bendixson.model.errors import InputError, quoted, real, suggestion
 from bendixson.model.game import Game
+from bendixson.model.schedule import Schedule
 from bendixson.model.stores import Blocks, Meetings, Tensor
 
 
@@ -30,6 +31,26 @@ def with_entries(game: Game, entries: Floats) -> Game:
     else:
         store = replace(store, entries=entries[: -game.size], own=entries[-game.size :])
     return replace(game, store=store, errors=None)
+
+
+def measured_stages(game: Game) -> list[Game]:
+    """The game, or a schedule's games. Phases with the same payoffs are one measurement, and count once."""
+    return list({entries_of(stage.store).tobytes(): stage for stage in game.stages}.values())
+
+
+def shifted(game: Game, places: Ints, shifts: Floats) -> Game:
+    """The game with `shifts` added to these places of the entries of its `measured_stages`, end to end."""
+    parts = [entries_of(stage.store) for stage in measured_stages(game)]
+    entries = np.concatenate(parts)
+    entries[places] += shifts
+    if not isinstance(game, Schedule):
+        return with_entries(game, entries)
+    pieces = np.split(entries, np.cumsum([len(part) for part in parts])[:-1])
+    drawn = {part.tobytes(): piece for part, piece in zip(parts, pieces)}
+    stages = (with_entries(stage, drawn[entries_of(stage.store).tobytes()]) for stage in game.stages)
+    return Schedule(
+        *(replace(phase, game=stage) for phase, stage in zip(game.phases, stages)), name=game.name
+    )
 
 
 def with_payoff(game: Game, entry: Sequence[Any], value: float) -> Game:

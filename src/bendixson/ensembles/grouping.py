@@ -13,7 +13,9 @@ from bendixson.limits.fluctuations import NEAR
 from bendixson.limits.limit_set import LimitSet
 from bendixson.limits.replicates import SAME_PERIOD
 from bendixson.model.arrays import Floats
+from bendixson.model.game import Game
 from bendixson.model.kinds import Kind
+from bendixson.model.stores import Meetings
 
 PLAYED = 1e-9
 """A smaller probability counts as 0 in a limit's support."""
@@ -23,6 +25,7 @@ SAME_POINT = 1e-4
 """How closely the points of equal equilibria agree, or the means and log periods of equal periodic orbits."""
 SAME_MEAN = 0.1
 """How closely the time averages of equal tori, chaotic sets or noisy oscillations agree."""
+SHOWN_PLAYERS = 8
 FIGURES = ("period", "amplitude", "lyapunov")
 
 
@@ -46,6 +49,17 @@ def least_played(rule: Rule) -> float | None:
     if not isinstance(rule, Deterministic) or rule.explores:
         return None
     return PLAYED if rule.scored or rule.monotone else _LINGERING
+
+
+def is_pooled(game: Game) -> bool:
+    """Whether the game has too many cells, all with the same actions, for their pattern to be named."""
+    alike = isinstance(game.stages[0].store, Meetings) and len(game.labels or ()) <= 1
+    return alike and game.count > SHOWN_PLAYERS
+
+
+def pooled(game: Game, x: Floats) -> Floats:
+    """The mean strategy of the cells, for flat profiles of any leading shape."""
+    return x.reshape(*x.shape[:-1], game.count, game.size // game.count).mean(axis=-2)
 
 
 def is_unique(limit: LimitSet) -> bool:

@@ -9,7 +9,7 @@ import numpy as np
 
 from bendixson.dynamics.rule import Rule
 from bendixson.ensembles import wording
-from bendixson.ensembles.grouping import Family, is_unique
+from bendixson.ensembles.grouping import Family, centre, is_pooled, is_unique
 from bendixson.ensembles.intervals import wilson
 from bendixson.ensembles.trials import Examples, Seen
 from bendixson.limits.limit_set import LimitSet
@@ -147,7 +147,7 @@ def _listed(probabilities: Floats, intervals: Floats, names: list[str]) -> list[
 
 
 def _family(limit: LimitSet, figures: Floats) -> Family | None:
-    if is_unique(limit) or not len(figures):
+    if (is_unique(limit) and not is_pooled(limit.game)) or centre(limit) is None or not len(figures):
         return None
     ends, size = np.quantile(figures, [0.025, 0.975], axis=0), limit.game.size
     (least, _, *lows), (_, most, *highs) = ends[:, size:].tolist()

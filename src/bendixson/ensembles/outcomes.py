@@ -10,7 +10,7 @@ import numpy as np
 from bendixson.dynamics.rule import Rule
 from bendixson.engine.progress import Progress
 from bendixson.ensembles import trials
-from bendixson.ensembles.entries import entries_of
+from bendixson.ensembles.entries import entries_of, measured_stages
 from bendixson.ensembles.odds import Outcomes
 from bendixson.ensembles.running import Ensemble, Settings, chunk_length, performed
 from bendixson.ensembles.starts import Uniform
@@ -84,13 +84,19 @@ def _trials(ensemble: Ensemble, deviations: Floats, games: int, budget: float) -
 
 
 def _deviations(game: Game, errors: Any) -> Floats:
-    """The standard error of each of the game's entries."""
-    store = game.store
-    if errors is None and game.errors is None:
+    """The standard error of each entry of the game's `measured_stages`."""
+    if errors is None and not game.uncertain:
         raise InputError(
             "This game has no standard errors. Give errors, such as 0.1 for every payoff, or load a table "
             'with a column headed "standard error".'
         )
+    return np.concatenate([_of_stage(stage, errors) for stage in measured_stages(game)])
+
+
+def _of_stage(game: Game, errors: Any) -> Floats:
+    store = game.store
+    if errors is None and game.errors is None:
+        return np.zeros_like(entries_of(store))
     if errors is None or isinstance(errors, Game):
         other = game.errors if errors is None else errors.store
         if other is None or not _alike(store, other):

@@ -12,7 +12,7 @@ from bendixson.dynamics.deterministic import Deterministic
 from bendixson.dynamics.rule import Rule
 from bendixson.ensembles import sinks
 from bendixson.ensembles.chunks import Chunk, limits_of
-from bendixson.ensembles.grouping import FIGURES, centre, least_played, signature
+from bendixson.ensembles.grouping import FIGURES, centre, is_pooled, least_played, pooled, signature
 from bendixson.ensembles.variants import Variants
 from bendixson.limits.fluctuations import NEAR
 from bendixson.limits.limit_set import LimitSet
@@ -61,6 +61,8 @@ class Seen(NamedTuple):
 
 def _pattern(game: Game, rule: Rule, x: Floats) -> Bools:
     """The actions that are played or, under a rule that never quite drops one, the likeliest ones."""
+    if is_pooled(game):
+        return pooled(game, x) > (least_played(rule) or NEAR)
     if (least := least_played(rule)) is not None:
         return x > least
     likeliest = x == by_action(by_player(np.maximum, x, game.offsets), game.offsets)
@@ -70,7 +72,7 @@ def _pattern(game: Game, rule: Rule, x: Floats) -> Bools:
 def outcome(limit: LimitSet) -> Hashable:
     """What limits in different games must share to count as the same."""
     if limit.point is None:
-        return signature(limit)
+        return limit.kind if is_pooled(limit.game) else signature(limit)
     return limit.kind, _pattern(limit.game, limit.rule, limit.point).tobytes()
 
 
@@ -119,6 +121,8 @@ def run(trial: Trial) -> Seen:
         for place, example in zip(*np.unique(index, return_index=True)):
             limit, alike = replace(limits[place], start=x[rest[example]].copy()), rest[index == place]
             labels[alike], figures[alike] = examples.place(limit), _figures(limit)
+    if is_pooled(game):
+        figures[:, :size] = np.tile(pooled(game, figures[:, :size]), game.count)
     where, corners = _strict(trial, variants)
     places = equilibria(corners, where, corners, _STRICT)[0] if len(where) else where
     strict = np.column_stack([where, places])
@@ -133,7 +137,7 @@ def _figures(limit: LimitSet) -> Floats:
 def _strict(trial: Trial, variants: Variants) -> tuple[Ints, Floats]:
     """The games and profiles of strict equilibria. A few random starts would miss those with small basins."""
     game, rule = trial.game, trial.rule
-    attract = isinstance(rule, Deterministic) and rule.monotone and rule.builtin
+    attract = isinstance(rule, Deterministic) and rule.monotone and rule.builtin and len(game.stages) == 1
     if not (attract and trial.sampled) or math.prod(game.shape[:_MOST_CORNERS]) > _MOST_CORNERS:
         return np.empty(0, dtype=int), np.empty((0, game.size))
     pure = np.array([np.concatenate(rows) for rows in itertools.product(*map(np.eye, game.shape))])

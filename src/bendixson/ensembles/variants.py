@@ -9,9 +9,10 @@ from bendixson.dynamics.deterministic import Deterministic
 from bendixson.dynamics.flows import Flow, System, general_stepper
 from bendixson.dynamics.panels import table_of
 from bendixson.engine.driver import Stepper
-from bendixson.ensembles.entries import entries_of, with_entries
+from bendixson.ensembles.entries import entries_of, shifted, with_entries
 from bendixson.model.arrays import Floats, Ints
 from bendixson.model.game import Game
+from bendixson.model.schedule import Schedule
 
 _MOST_PLACES, _MOST_WORK = 256, 5_000
 """The varied entries and the multiplications past which a game alone keeps the lanes busy enough."""
@@ -26,9 +27,7 @@ class Variants:
     shifts: Floats
 
     def __getitem__(self, number: int) -> Game:
-        entries = entries_of(self.game.store)
-        entries[self.places] += self.shifts[number]
-        return with_entries(self.game, entries)
+        return shifted(self.game, self.places, self.shifts[number])
 
     @cached_property
     def _units(self) -> list[Game]:
@@ -52,7 +51,7 @@ class Variants:
 
     def flow(self, rule: Deterministic, tolerance: float) -> Flow | None:
         """The flow that serves all variants at once, or None if they are better run one by one."""
-        if rule.ageing or len(self.places) > _MOST_PLACES:
+        if rule.ageing or isinstance(self.game, Schedule) or len(self.places) > _MOST_PLACES:
             return None
         flow = rule.flow(self.game, tolerance)
         equation, table = flow.equation, flow.table

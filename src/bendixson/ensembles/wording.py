@@ -2,7 +2,7 @@
 
 import re
 
-from bendixson.ensembles.grouping import PLAYED, Family, centre
+from bendixson.ensembles.grouping import PLAYED, SHOWN_PLAYERS, Family, centre, is_pooled, pooled
 from bendixson.limits.limit_set import LimitSet
 from bendixson.model.arrays import Floats
 from bendixson.model.game import Game
@@ -10,7 +10,6 @@ from bendixson.model.kinds import Kind
 
 SHOWN = 12
 """The most entries that a summary lists."""
-_SHOWN_PLAYERS = 8
 _NUMBERED = re.compile(r"action \d+")
 NAMES = {
     Kind.EQUILIBRIUM: ("equilibrium", "equilibria"),
@@ -63,11 +62,13 @@ def _strategy(game: Game, player: int, low: Floats, high: Floats) -> str:
 
 
 def _where(game: Game, low: Floats, high: Floats) -> str:
-    """The strategies of the first few players."""
-    strategies = [_strategy(game, player, low, high) for player in range(min(game.count, _SHOWN_PLAYERS))]
-    if 2 < game.count <= _SHOWN_PLAYERS and len(set(strategies)) == 1:
+    """The strategies of the first few players, or the mean of many cells."""
+    if is_pooled(game):
+        return f"(mean of the cells: {_strategy(game, 0, pooled(game, low), pooled(game, high))})"
+    strategies = [_strategy(game, player, low, high) for player in range(min(game.count, SHOWN_PLAYERS))]
+    if 2 < game.count <= SHOWN_PLAYERS and len(set(strategies)) == 1:
         return f"(each player: {strategies[0]})"
-    text = " | ".join(strategies) + " | ..." * (game.count > _SHOWN_PLAYERS)
+    text = " | ".join(strategies) + " | ..." * (game.count > SHOWN_PLAYERS)
     if game.count > 1 and all(_NUMBERED.fullmatch(strategy) for strategy in strategies):
         return f"(actions {text.replace('action ', '')})"
     return f"({text})"

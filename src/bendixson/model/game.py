@@ -90,7 +90,8 @@ class Game:
 
         Args:
             graph: A NetworkX graph, a sparse or dense matrix (row meets column), or a network file.
-            rewards: One matrix, an array with one per cell, or a mapping by cell or by cell type.
+            rewards: One matrix, an array with one per cell, or a mapping by cell or by cell type. A
+                population game stands for its matrix, its actions' names and its standard errors.
             types: The cells' types: a node attribute, a mapping by cell, a list, or a two-column table.
             directed: False makes every meeting go both ways. By default the graph decides.
             weight: The edge attribute or column that holds the weights; False ignores weights.
@@ -111,9 +112,15 @@ class Game:
             from bendixson.formats.networks import read_types
 
             types = read_types(types)
+        errors = None
+        if isinstance(rewards, Game):
+            actions = rewards.labels and rewards.labels[0] if actions is None else actions
+            if rewards.errors is not None:
+                errors = social.meetings(met, social.matrix_of(rewards.errors), types)
+            rewards = social.matrix_of(rewards.store)
         store = social.meetings(met, rewards, types)
         labels = social.labels(actions, met.names, store.rewards.shape[1])
-        return Game(store, met.names, labels, name, met.notes, positions=met.positions)
+        return Game(store, met.names, labels, name, met.notes, positions=met.positions, errors=errors)
 
     @staticmethod
     def from_dict(document: Mapping[str, Any]) -> "Game":
@@ -148,6 +155,11 @@ class Game:
     def stages(self) -> tuple["Game", ...]:
         """The fixed games that are played: this one, or the phases of a `Schedule`."""
         return (self,)
+
+    @property
+    def uncertain(self) -> bool:
+        """Whether some payoffs have standard errors."""
+        return any(stage.errors is not None for stage in self.stages)
 
     @cached_property
     def players(self) -> tuple[Hashable, ...]:
@@ -214,6 +226,7 @@ class Game:
             text = f"population game with {actions}"
         else:
             text = f"network game of {self.count:,} players with {actions} and {len(store.against):,} edges"
+        text += "; the payoffs have standard errors" * (self.errors is not None)
         return " ".join([f"{self.name}: a {text}." if self.name else f"A {text}.", *self.notes])
 
     def __repr__(self) -> str:

@@ -127,7 +127,7 @@ class Schedule(Game):
         """Whatever is not written for schedules stops here, and so never mistakes a phase for the whole."""
         raise InputError(
             "This needs payoffs that stay fixed, and a schedule changes them. Use simulate or compare or, "
-            "under a deterministic rule, classify, basins, sweep or lyapunov; or ask about one phase's game."
+            "under a deterministic rule, classify, basins, sweep, outcomes or lyapunov; or take one phase."
         )
 
     @property

@@ -9,7 +9,7 @@ from bendixson.model.arrays import Floats, Ints
 from bendixson.model.building import Labels, action_labels, dimensions, is_shared
 from bendixson.model.contacts import Contacts
 from bendixson.model.errors import InputError, finite_array, quoted, suggestion
-from bendixson.model.stores import Meetings
+from bendixson.model.stores import Blocks, Meetings, Tensor
 
 _SQUARE = "Rewards are a square matrix: rows are the cell's own actions and columns those of its partner."
 
@@ -38,6 +38,12 @@ def meetings(contacts: Contacts, rewards: Any, types: Any) -> Meetings:
                 f"rewards. Give that type a matrix.{suggestion(kind, by_name.keys() - kinds)}"
             )
     return Meetings.on(contacts.graph, _stacked(by_name, kinds, "type"), kind_of, kinds)
+
+
+def matrix_of(population: Tensor | Blocks) -> Floats:
+    if isinstance(population, Tensor) or len(population.totals) > 1 or not len(population.against):
+        raise InputError("Rewards must be a square table with one payoff in each cell, as for a population.")
+    return population.block(0, 0) + population.own[:, None]
 
 
 def labels(actions: Any, names: Sequence[Hashable], count: int) -> Labels:

@@ -83,9 +83,9 @@ def analyze(
         for name, reason in figures.skipped.items():
             title = "correlated equilibria" if name.endswith(("coarse", "correlated")) else TITLES[name]
             skipped[title] = reason
-    if game.errors is not None and shares is None:
+    if game.uncertain and shares is None:
         skipped["outcomes under the standard errors"] = skipped["basins"]
-    elif game.errors is not None and shares is not None:
+    elif game.uncertain and shares is not None:
         odds = affordable_outcomes(shares, budget, start=start, threads=threads, progress=progress)
     if limit.kind in _WANDERING and game.size - game.count > WHOLE_UP_TO:
         skipped["lyapunov"] = "the game is too large for the whole spectrum"

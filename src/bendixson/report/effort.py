@@ -9,6 +9,7 @@ from bendixson.ensembles.odds import Outcomes
 from bendixson.ensembles.outcomes import outcomes
 from bendixson.model.game import Game
 from bendixson.model.kinds import Kind
+from bendixson.model.schedule import Schedule
 
 SEARCH_SECONDS = 2.0
 """At a budget of 1, for each search: for Nash equilibria, for rest points, or for a welfare figure."""
@@ -46,7 +47,7 @@ def affordable_basins(game: Game, rule: Rule, budget: float, **options: Any) -> 
 def affordable_outcomes(shares: Basins, budget: float, start: Any, **options: Any) -> Outcomes:
     """From as many sampled games as the basins had starts, or from fewer if orbits are slow."""
     games, each = len(shares.labels), STARTS_IN_EACH_GAME
-    if not is_quick(shares):
+    if isinstance(shares.game, Schedule) or not is_quick(shares):
         games = min(games, max(FEWEST_STARTS, round(budget * SLOW_GAMES)))
         each, budget = 1, LEAST_SHARE * budget
     options |= {"starts": each} if start is None else {"start": start}
