@@ -26,6 +26,10 @@ RULES = [
     *(bx.ReplicatorMutator(0.01), bx.GradientSteps(0.1), bx.MultiplicativeWeights(0.1), bx.FictitiousPlay()),
     *(bx.RegretMatching(), bx.PHC(), bx.WoLF(), bx.SampledGradient()),
 ]
+COMMAND = """import atexit, sys, bendixson.cli
+atexit.register(lambda: sys.stderr.write(open("/proc/self/status").read()))
+bendixson.cli.main()"""
+"""The command, which then reports its own peak memory."""
 FIVE_RING = bx.games.asymmetric_pennies(players=5, p=2.5)
 
 
@@ -92,8 +96,8 @@ def command(build, words):
     def job(size, folder):
         build(size).save(folder / "game.json")
         verb, *options = words.format(size=size, folder=folder).split()
-        line = [sys.executable, "-m", "bendixson", verb, folder / "game.json", *options]
-        return partial(subprocess.run, line, check=True, capture_output=True)
+        line = [sys.executable, "-c", COMMAND, verb, folder / "game.json", *options]
+        return partial(subprocess.run, line, check=True, capture_output=True, text=True)
 
     return job
 
@@ -107,6 +111,10 @@ def swept(count, _):
     return partial(bx.sweep, lambda value: (FIVE_RING, bx.SmoothQ(value)), values, starts=16, threads=1)
 
 
+def short(rule):
+    return f"FoReL({rule.regularizer})" if type(rule) is bx.FoReL else type(rule).__name__
+
+
 def jobs():
     """Each job's name, what its size counts, the usual size, and the job."""
     one, hawks = {"threads": 1}, bx.games.hawk_dove()
@@ -114,14 +122,19 @@ def jobs():
     for rule in RULES:
         until = 100 if rule.discrete else 10
         yield (
-            f"simulate, {rule}",
+            f"simulate, {short(rule)}",
             "starts",
             200,
             by("starts", bx.simulate, zero_sum(8), rule, until=until, **one),
         )
     yield "simulate, dense", "actions", 100, on(bimatrix, bx.simulate, times=[20], **one)
     for rule in (bx.Replicator(), bx.Gradient(), bx.PHC()):
-        yield f"simulate, hubs, {rule}", "cells", 100_000, on(hubs, bx.simulate, rule, times=[10], **one)
+        yield (
+            f"simulate, hubs, {short(rule)}",
+            "cells",
+            100_000,
+            on(hubs, bx.simulate, rule, times=[10], **one),
+        )
     yield (
         "simulate, schedule",
         "laps",
@@ -132,7 +145,7 @@ def jobs():
             until=2 * laps,
         ),
     )
-    yield "classify, potential network", "players", 1000, on(network, bx.classify)
+    yield "classify, potential network", "players", 200, on(network, bx.classify)
     yield "classify, zero-sum network", "players", 20, on(zero_sum, bx.classify)
     yield "classify, tissue", "cells", 10_000, on(lattice, bx.classify)
     yield "predict", "cells", 100_000, on(lattice, bx.predict)
@@ -142,8 +155,8 @@ def jobs():
     yield "rest_points", "players", 20, on(lambda n: bx.games.random_ring(n), bx.rest_points, budget=1)
     yield "basins, potential network", "starts", 10_000, by("starts", bx.basins, network(10), **one)
     yield "basins, five-ring", "starts", 10_000, by("starts", bx.basins, FIVE_RING, **one)
-    yield "basins, Sato's game", "starts", 100, by("starts", bx.basins, bx.games.sato(), **one)
-    yield "sweep", "values", 20, swept
+    yield "basins, Sato's game", "starts", 20, by("starts", bx.basins, bx.games.sato(), **one)
+    yield "sweep", "values", 10, swept
     yield "outcomes", "games", 1000, by("samples", bx.outcomes, hawks, errors=0.5, **one)
     yield "lyapunov", "time", 10_000, by("until", bx.lyapunov, bx.games.sato(), **one)
     yield "poincare", "crossings", 1000, by("crossings", bx.poincare, bx.games.sato(), **one)
@@ -152,10 +165,15 @@ def jobs():
     yield "stationary", "individuals", 1000, lambda n, _: partial(bx.stationary, hawks, bx.Moran(n, 1, 0.01))
     yield "analyze", "cells", 10_000, on(lattice, bx.analyze, **one)
     for suffix in (".nfg", ".gam", ".csv", ".xlsx", ".json", ".toml"):
-        yield f"load {suffix}", "payoffs", 20_000, reading(lambda n: bimatrix(round((n / 2) ** 0.5)), suffix)
+        yield (
+            f"load {suffix}",
+            "payoffs",
+            2000 if suffix == ".xlsx" else 20_000,
+            reading(lambda n: bimatrix(round((n / 2) ** 0.5)), suffix),
+        )
     yield "load an edge list", "links", 20_000, reading_graph(partial(nx.write_edgelist, data=False), ".txt")
-    yield "load .graphml", "links", 20_000, reading_graph(nx.write_graphml, ".graphml")
-    yield "load .gml", "links", 20_000, reading_graph(nx.write_gml, ".gml")
+    yield "load .graphml", "links", 5000, reading_graph(nx.write_graphml, ".graphml")
+    yield "load .gml", "links", 5000, reading_graph(nx.write_gml, ".gml")
     yield "plot orbits", "starts", 100, drawing(lambda n: bx.simulate(FIVE_RING, starts=n))
     yield (
         "plot a tissue",
