@@ -123,6 +123,7 @@ def test_out_writes_a_table(command):
         ("simulate chicken --start game", "offers no start"),
         ("simulate chicken --rule replicater", 'Did you mean "Replicator"'),
         ("simulate chicken --out nowhere/a.csv", "no folder"),
+        ("simulate shapley --until 1e12 --out run.xslx", "must end in one of"),
         ("games --out list.png", "can be saved as .json"),
     ],
 )

@@ -101,7 +101,8 @@ def _perform(
     from bendixson.cli import output as results
     from bendixson.cli.values import interpreted
 
-    results.check_folder(output.get("out"))
+    if output.get("out"):
+        results.check_path(output["out"])
     game = source.build() if subject == "game" else None
     first = [source if game is None else game] if subject else []
     result = function(*first, **interpreted(values, game))

@@ -14,10 +14,12 @@ from bendixson.model.game import Game
 from bendixson.model.results import plain
 
 
-def check_folder(path: Path | None) -> None:
+def check_path(path: Path) -> None:
     """Refuse a mistyped path before the work, rather than after it."""
-    if path is not None and not os.path.isdir(path.parent):
+    if not os.path.isdir(path.parent):
         raise InputError(f"Cannot write {path}: there is no folder {path.parent}.")
+    if path.suffix.lower() not in (suffixes := [*_WRITERS, ".npz", ".html", ".htm"]):
+        raise InputError(f"Cannot write {path}: its name must end in one of {', '.join(suffixes)}.")
 
 
 def deliver(result: Any, game: Game | None, as_json: bool, path: Path | None) -> None:
