@@ -38,6 +38,8 @@ class Behaviour(NamedTuple):
     period: float = math.nan
     amplitude: float = math.nan
     coherence: float = math.nan
+    restless: float = 0.0
+    """The share of the probabilities that drift or stray from their mean."""
 
 
 class Window(NamedTuple):
@@ -71,8 +73,9 @@ class Window(NamedTuple):
             return seen._replace(
                 kind=Kind.PERIODIC, period=lag * spacing, amplitude=amplitude, coherence=coherence
             )
-        drifts = (self.between[replicate] > DRIFTING * variance + STILL**2).any()
-        return seen if drifts or spread > NEAR else seen._replace(kind=Kind.EQUILIBRIUM)
+        restless = (self.between[replicate] > DRIFTING * variance + STILL**2) | (variance > NEAR**2)
+        kind = Kind.UNDECIDED if restless.any() else Kind.EQUILIBRIUM
+        return seen._replace(kind=kind, restless=float(restless.mean()))
 
 
 def spread_over(columns: Ints, count: int) -> Ints:

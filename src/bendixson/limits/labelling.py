@@ -48,9 +48,11 @@ MOST_STEPS, FEWEST_STEPS, WORK = 1_000_000, 2_000, 1e9
 TOLERANCE, QUICK_TOLERANCE, KINKED_TOLERANCE = 1e-12, 1e-7, 1e-6
 _FIRST_WINDOW, _LAST_WINDOW = 32.0, 1e90
 """In units of the inverse speed."""
-_QUICK_STEPS, _LAST_QUICK_WINDOW = 300, 1e6
+_QUICK_STEPS, _QUICK_SHARE, _LAST_QUICK_WINDOW = 300, 0.01, 1e6
+"""Glances end early on a small budget, which must last for several more doublings."""
 _SHARE_FOR_FLOW = 0.3
-"""The part of the budget for each run of the flow that an ageing rule comes to follow."""
+"""The part of the budget for each run of the flow that an ageing rule comes to follow. It cuts no budget
+below this, since best responses need many steps to end a spiral."""
 _MOST_RETURNS, _MOST_LOGGED = 4096, 2**22
 
 
@@ -100,7 +102,7 @@ def label(
         watch = search.watch
         quick = (
             quick
-            and float(np.median(fuel - watch.batch.fuel)) < _QUICK_STEPS
+            and float(np.median(fuel - watch.batch.fuel)) < min(_QUICK_STEPS, _QUICK_SHARE * fuel)
             and end * flow.speed < _LAST_QUICK_WINDOW
         )
         search.watch = _glance(watch, end) if quick else _look(watch, end, flow.tolerance)
@@ -113,7 +115,7 @@ def label(
 
 def _detectors(rule: Deterministic, flow: Flow, possible: frozenset[Kind], budget: float) -> list[Detector]:
     def limits_of(other: Deterministic, starts: Floats) -> list[LimitSet]:
-        limits, index = label(flow.game, other, starts, budget=_SHARE_FOR_FLOW * budget)
+        limits, index = label(flow.game, other, starts, budget=min(budget, _SHARE_FOR_FLOW * max(budget, 1)))
         return [limits[i] for i in index]
 
     if rule.ageing:

@@ -130,7 +130,7 @@ def _only_blurred(groups: Sequence[Sequence[Behaviour]]) -> bool:
 
 
 def _pooled(group: Sequence[Behaviour]) -> Behaviour:
-    averaged = ("spread", "welfare", "period", "amplitude", "coherence")
+    averaged = ("spread", "welfare", "period", "amplitude", "coherence", "restless")
     means = {name: float(np.mean([getattr(each, name) for each in group])) for name in averaged}
     rounds = min(each.rounds[0] for each in group), max(each.rounds[1] for each in group)
     return Behaviour(group[0].kind, np.mean([each.mean for each in group], axis=0), rounds=rounds, **means)
@@ -145,9 +145,12 @@ def _phrase(seen: Behaviour) -> str:
             f"oscillated with a period of {seen.period:.4g} rounds, an amplitude of {seen.amplitude:.2g} "
             f"and a correlation of {seen.coherence:.2f} after one period"
         )
-    return (
-        f"kept drifting or fluctuating, by a standard deviation of {seen.spread:.2g}, with no steady period"
+    how = (
+        f"drifting or fluctuating, by a standard deviation of up to {seen.spread:.2g}, with no steady period"
     )
+    if 0 < seen.restless < 0.5:
+        return f"settled in all but {100 * seen.restless:.2g}% of the probabilities, which kept {how}"
+    return f"kept {how}"
 
 
 def _verdict(game: Game, rule: StochasticRule, start: Floats, seen: Sequence[Behaviour]) -> LimitSet:

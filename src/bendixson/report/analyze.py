@@ -18,15 +18,13 @@ from bendixson.model.kinds import Kind
 from bendixson.model.schedule import Schedule
 from bendixson.model.version import VERSION
 from bendixson.report import remarks, verdict
-from bendixson.report.effort import SEARCH_SECONDS, affordable_basins, affordable_outcomes
+from bendixson.report.effort import SEARCH_SECONDS, affordable_basins, affordable_outcomes, affordable_share
 from bendixson.report.report import Report
 from bendixson.report.timing import crossing, within_reach
 from bendixson.theory.equilibria.nash import nash
 from bendixson.theory.predict import predict
 from bendixson.theory.welfare import TITLES, welfare
 
-HUGE, LEAST_FOR_HUGE = 100_000, 0.25
-"""Beyond this many actions in all, the one orbit gets less of `classify`'s usual work, down to this share."""
 SPECTRUM_CROSSINGS = 20_000
 """At a budget of 1, the length of the run for the Lyapunov exponents."""
 SPELLED_OUT = 100
@@ -58,7 +56,7 @@ def analyze(
     """
     rule, seed, budget = rule_for(game, rule), whole(seed, "seed", 0), positive(budget, "budget")
     count, threads = None if starts is None else whole(starts, "starts", 0), thread_count(threads)
-    effort = budget * min(1, max(HUGE / game.size, LEAST_FOR_HUGE))
+    effort = budget * affordable_share(game, rule)
     limit, given = classify(game, rule, start=start, seed=seed, budget=effort), start is not None
     skipped: dict[str, str] = {}
 

@@ -4,6 +4,7 @@ from typing import Any
 
 from bendixson.dynamics.deterministic import Deterministic
 from bendixson.dynamics.rule import Rule
+from bendixson.dynamics.rules.gradient import Gradient
 from bendixson.ensembles.basins import Basins, basins
 from bendixson.ensembles.odds import Outcomes
 from bendixson.ensembles.outcomes import outcomes
@@ -13,7 +14,7 @@ from bendixson.model.schedule import Schedule
 
 SEARCH_SECONDS = 2.0
 """At a budget of 1, for each search: for Nash equilibria, for rest points, or for a welfare figure."""
-MOST_STARTS, FEWEST_STARTS, MOST_REPLICATES = 1000, 20, 40
+MOST_STARTS, FEWEST_STARTS, MOST_REPLICATES = 1000, 16, 40
 STARTS_IN_EACH_GAME, SLOW_GAMES = 4, 100
 STARTS_TIMES_SIZE = 20_000
 """At a budget of 1, the starts times the actions in all, if orbits settle quickly."""
@@ -22,7 +23,26 @@ WORK = 3000
 USED = {Kind.EQUILIBRIUM: 0.01, Kind.HETEROCLINIC: 0.01, Kind.PERIODIC: 0.1}
 """Roughly the share of its budget that a start uses, if not all of it."""
 LEAST_SHARE = 0.15
-"""Of the budget, that each start gets."""
+"""Of the budget, that a slow orbit of a sampled game gets."""
+TINY_WORK, TINY_SHARE = 500, 2.5
+"""In a game of so few multiplications, the first starts get this much more. Tori take long to show."""
+HUGE, LEAST_FOR_HUGE = 100_000, 0.25
+"""Beyond this many actions in all, the one orbit gets less of `classify`'s usual work, down to this share."""
+FEW_ACTIONS, SHARE_OF_COSTLY = 100, 0.2
+"""With more actions in all, an orbit of agents, or one that stops at each wall, gets this share."""
+
+
+def affordable_share(game: Game, rule: Rule) -> float:
+    """Of the work of `classify`, for the one orbit."""
+    if _is_costly(game, rule):
+        return SHARE_OF_COSTLY
+    return min(1, max(HUGE / game.size, LEAST_FOR_HUGE))
+
+
+def _is_costly(game: Game, rule: Rule) -> bool:
+    if not FEW_ACTIONS < game.size <= STARTS_TIMES_SIZE / FEWEST_STARTS:
+        return False
+    return not isinstance(rule, Deterministic) or isinstance(rule, Gradient)
 
 
 def affordable_basins(game: Game, rule: Rule, budget: float, **options: Any) -> Basins | None:
@@ -30,18 +50,20 @@ def affordable_basins(game: Game, rule: Rule, budget: float, **options: Any) -> 
     most = budget * min(MOST_STARTS, STARTS_TIMES_SIZE / game.size)
 
     def of(count: float, share: float) -> Basins:
-        return basins(game, rule, starts=int(float(f"{count:.1g}")), budget=share * budget, **options)
+        count = FEWEST_STARTS if count < 20 else int(float(f"{count:.1g}"))
+        return basins(game, rule, starts=count, budget=share * budget, **options)
 
     if not isinstance(rule, Deterministic):
         most *= MOST_REPLICATES / MOST_STARTS
         return of(most, 1.0) if most >= FEWEST_STARTS else None
     if most < FEWEST_STARTS:
         return None
-    whole = WORK / rule.flow(game).work
-    first = of(FEWEST_STARTS, _share(whole))
-    whole /= sum(share * USED.get(limit.kind, 1.0) for limit, share in zip(first.limits, first.shares))
+    work = rule.flow(game).work
+    first = of(FEWEST_STARTS, TINY_SHARE if work <= TINY_WORK else 0.5 if _is_costly(game, rule) else 1.0)
+    used = sum(share * USED.get(limit.kind, 1.0) for limit, share in zip(first.limits, first.shares))
+    whole = WORK / (work * used)
     count = min(most, budget * whole)
-    return of(count, _share(whole)) if count >= 2 * FEWEST_STARTS else first
+    return of(count, 1.0) if count >= 3 * FEWEST_STARTS else first
 
 
 def affordable_outcomes(shares: Basins, budget: float, start: Any, **options: Any) -> Outcomes:
@@ -57,7 +79,3 @@ def affordable_outcomes(shares: Basins, budget: float, start: Any, **options: An
 def is_quick(shares: Basins) -> bool:
     """Whether many more starts would cost little."""
     return not shares.rule.stochastic and all(limit.kind == Kind.EQUILIBRIUM for limit in shares.limits)
-
-
-def _share(affordable_starts: float) -> float:
-    return min(1.0, max(affordable_starts / FEWEST_STARTS, LEAST_SHARE))

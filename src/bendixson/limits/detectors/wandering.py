@@ -60,15 +60,18 @@ def _averaged(watch: Watch) -> _Averages:
     def halves(values: Floats) -> Floats:
         return weights @ values.reshape(len(values), 2, half, -1)
 
-    means, payoffs = halves(x), game.action_payoffs(x)
-    mean = means.mean(axis=1)
-    variances = halves((x - mean[:, None]) ** 2)
+    def moments(orbit: Floats, mean: Floats) -> list[Floats]:
+        """Of one orbit at a time, since each term is as large as the orbit."""
+        paid = game.action_payoffs(orbit)
+        return [halves(values[None])[0] for values in ((orbit - mean) ** 2, paid, orbit * paid)]
+
+    mean = (means := halves(x)).mean(axis=1)
+    variances, payoffs, earned = np.stack(list(map(moments, x, mean)), axis=1)
     spread = np.maximum(variances.max(axis=(1, 2)), 1e-300)
     apart = np.maximum(
         np.ptp(means, axis=1).max(1) / np.sqrt(spread), np.ptp(variances, axis=1).max(1) / spread
     )
-    welfare = halves((x * payoffs).sum(axis=2)).mean(axis=(1, 2))
-    return _Averages(x, apart, mean, halves(payoffs).mean(axis=1), welfare)
+    return _Averages(x, apart, mean, payoffs.mean(axis=1), earned.mean(axis=1).sum(axis=1))
 
 
 def _fields(watch: Watch, averages: _Averages, i: Any) -> dict[str, Any]:
@@ -84,7 +87,7 @@ def _candidates(watch: Watch, steps: float) -> Iterator[tuple[Any, Watch]]:
     ranges = watch.ranges[-3:]
     steady = (ranges.max(axis=0) < 1.5 * ranges.min(axis=0)) & (ranges[-1] > 1e4 * watch.flow.tolerance)
     orbits = np.flatnonzero(steady & (watch.steps >= steps) & watch.resolved)
-    at_once = int(np.clip(4 * _MOST_NUMBERS // (watch.steps.max() * watch.game.size + 1), 1, 64))
+    at_once = int(np.clip(2 * _MOST_NUMBERS // (watch.steps.max() * watch.game.size + 1), 1, 64))
     for first in range(0, len(orbits), at_once):
         yield orbits[first : first + at_once], watch.take(orbits[first : first + at_once])
 

@@ -6,6 +6,7 @@ import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
+from matplotlib.patches import Patch
 
 from bendixson.dynamics.projections import projection_of
 from bendixson.dynamics.stochastic.comparison import SideBySide
@@ -44,7 +45,7 @@ def of_strategies(run: Trajectory, ax: Axes, log: bool | None = None) -> None:
     lines = _draw(ax, run.t, x)
     _time_axis(ax, run, log)
     ax.set(ylim=(-0.03, 1.03), ylabel="probability")
-    _name_lines(ax, lines, labels, *shade_phases(run, ax))
+    _name_lines(ax, lines, labels, *_band(run), *shade_phases(run, ax))
 
 
 def of_lanes(run: Trajectory, ax: Axes, log: bool | None = None) -> None:
@@ -135,6 +136,12 @@ def _draw(ax: Axes, t: Floats, values: Floats) -> list[Line2D]:
         marker = "o" if len(t) == 1 else ""
         lines.append(ax.plot(t, orbits.T, style, color=colour(index), linewidth=1.2, marker=marker)[0])
     return lines
+
+
+def _band(run: Trajectory) -> list[tuple[Artist, str]]:
+    if run.x.ndim < 3 or len(run.x) <= MOST_ORBITS:
+        return []
+    return [(Patch(color=GREY, alpha=0.3, linewidth=0), f"90% of {len(run.x):,} orbits, round their median")]
 
 
 def _time_axis(ax: Axes, run: Trajectory, log: bool | None) -> None:
