@@ -13,6 +13,8 @@ from bendixson.cli import options, terminal
 from bendixson.cli.commands import COMMANDS
 from bendixson.model.version import VERSION
 
+_EPILOG = "A built-in game takes its parameters as options, which `bendixson games` lists."
+
 
 class _GameCommand(TyperCommand):
     """A command that sets aside the options it does not know, as the parameters of a built-in game."""
@@ -85,9 +87,7 @@ def _register(app: typer.Typer, name: str) -> None:
         name,
         help=inspect.getdoc(function),
         cls=_GameCommand if subject else None,
-        epilog="A built-in game takes its parameters as options, which `bendixson games` lists."
-        if subject
-        else None,
+        epilog=_EPILOG if subject else None,
     )(command)
 
 

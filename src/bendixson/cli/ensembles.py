@@ -11,7 +11,6 @@ import bendixson as bx
 from bendixson.cli import options
 
 Sobol = Annotated[bool, Option("--sobol", help="Draw the starts from a Sobol sequence.")]
-Budget = Annotated[float, Option(help="How much work to spend on a start before saying undecided.")]
 Cluster = Annotated[
     str | None,
     Option(metavar="ADDRESS|local", help="Run on a Dask scheduler, or on worker processes of this machine."),

@@ -25,14 +25,9 @@ PopulationRule = Annotated[
     ),
 ]
 Method = Annotated[str | None, Option(metavar="auto|exact|sampled", help="By default, exact if it fits.")]
+PROFILE = "Probabilities such as 0.8,0.6, or JSON, or a file; or 'game' for the start that the game offers."
 Start = Annotated[
-    Any,
-    Option(
-        parser=str,
-        metavar="PROFILE",
-        help="Probabilities such as 0.8,0.6, or JSON, or a file; or 'game' for the start that the game "
-        "offers. By default it is drawn at random.",
-    ),
+    Any, Option(parser=str, metavar="PROFILE", help=f"{PROFILE} By default it is drawn at random.")
 ]
 Starts = Annotated[
     Any,
@@ -44,7 +39,10 @@ Starts = Annotated[
 ]
 Times = Annotated[Any, Option(parser=str, metavar="LIST|FILE", help="The output times, such as 0,1,10.")]
 Seed = Annotated[int, Option(help="The seed of the random starts and of stochastic rules.")]
-Budget = Annotated[float | None, Option(metavar="SECONDS", help="How long a search may take. By default 10.")]
+Budget = Annotated[float, Option(help="Multiplies the work that an orbit may take before it is undecided.")]
+Seconds = Annotated[
+    float | None, Option(metavar="SECONDS", help="How long a search may take. By default 10.")
+]
 Threads = Annotated[int | None, Option(help="The number of threads. By default, all cores.")]
 
 Json = Annotated[bool, Option("--json", help="Print the result as JSON, and nothing else.")]

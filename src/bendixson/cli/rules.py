@@ -76,18 +76,14 @@ def _class(name: str) -> type | None:
     if not isinstance(found, type) or not dataclasses.is_dataclass(found) or issubclass(found, Result):
         return None
     is_part = found.__module__.startswith("bendixson.dynamics.")
-    return (
-        found
-        if (issubclass(found, Rule) or is_part) and found is not Rule and not inspect.isabstract(found)
-        else None
-    )
+    concrete = found is not Rule and not inspect.isabstract(found)
+    return found if concrete and (issubclass(found, Rule) or is_part) else None
 
 
 def _named(name: str) -> type:
     public = vars(bx)["__all__"]
-    made = next(
-        filter(None, (_class(known) for known in public if _spelling(known) == _spelling(name))), None
-    )
+    spelt_alike = (known for known in public if _spelling(known) == _spelling(name))
+    made = next(filter(None, map(_class, spelt_alike)), None)
     if made is None:
         names = [known for known in public if _class(known)]
         raise InputError(

@@ -10,6 +10,7 @@ from typing import Any
 
 from bendixson.cli import values
 from bendixson.formats.files import load
+from bendixson.formats.rows import TABLE_SUFFIXES
 from bendixson.formats.text import number, read_text, reading
 from bendixson.games import CATALOGUE
 from bendixson.model.errors import InputError, located, quoted, suggestion
@@ -43,7 +44,7 @@ class Source:
                 f"{quoted(name)} is neither a file nor a built-in game.{suggestion(name, CATALOGUE)} "
                 "`bendixson games` lists those."
             )
-        accepted = list(inspect.signature(CATALOGUE[key]).parameters) if built_in else []
+        accepted = Source(key, {}, built_in).parameters
         settings = dict(files)
         for option, text in typed.items():
             parameter = option.removeprefix("--").removeprefix("game-").replace("-", "_")
@@ -91,7 +92,7 @@ def parameter_value(text: str) -> Any:
 def _rewards(text: str, options: Mapping[str, str]) -> tuple[Any, Any]:
     """Rewards and action names, from typed numbers, a JSON or TOML table of matrices, or a payoff table."""
     suffix = Path(text).suffix.lower() if os.path.isfile(text) else ""
-    if suffix in (".csv", ".tsv", ".xlsx"):
+    if suffix in TABLE_SUFFIXES:
         return load(text, **options), None
     if options:
         raise InputError(f"--{min(options)} applies to payoff tables, and these rewards are not in one.")

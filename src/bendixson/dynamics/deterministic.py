@@ -27,8 +27,11 @@ class Deterministic(Rule):
     """Whether a player's state begins with summed payoffs, which `settle` turns into gaps to the leader."""
     ageing: ClassVar[bool] = False
     """Whether each round counts for less than the one before, so that the state never recurs."""
-    monotone: ClassVar[bool] = False
-    """Whether an action that pays strictly more than all others within reach gains, until it is pure."""
+
+    @property
+    def monotone(self) -> bool:
+        """Whether an action that pays strictly more than all others within reach gains, until it is pure."""
+        return False
 
     @property
     def builtin(self) -> bool:

@@ -9,13 +9,18 @@ from bendixson.model.arrays import Floats
 from bendixson.model.game import Game
 
 
+def in_scores(rule: Deterministic, flow: Flow) -> bool:
+    """Whether the state begins with scores, rather than probabilities."""
+    return rule.scored or flow.equation.logarithmic
+
+
 def velocity(game: Game, rule: Deterministic, x: Floats) -> Floats:
     """The derivative of each of the profiles `x`, of shape (profiles, size), or its change in one round."""
     flow, states = rule.flow(game), rule.states(game, x)
     slopes = slopes_at(flow, states)
     if rule.discrete:
         return profiles_at(flow, slopes) - x
-    if not (rule.scored or flow.equation.logarithmic):
+    if not in_scores(rule, flow):
         return slopes
     return profiles_at(flow, np.stack([states, slopes], axis=-1))[..., 1]
 

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bendixson.engine.structs import Pointer, Struct, Task, at, inline
-from bendixson.model.arrays import Floats, Ints, by_player, offsets_of
+from bendixson.model.arrays import Floats, Ints, offsets_of, widest_gaps
 from bendixson.model.game import Game
 from bendixson.model.stores import Blocks, Tensor
 
@@ -86,7 +86,7 @@ def _of_blocks(blocks: Blocks, gaps: bool) -> Table:
     bounds /= blocks.totals
     if blocks.own.any():
         own = blocks.own - gaps * np.repeat(blocks.own[offsets[1:] - 1], counts)
-        bounds += by_player(np.maximum, own, offsets) - by_player(np.minimum, own, offsets)
+        bounds += widest_gaps(own, offsets)
         constants += own * np.repeat(blocks.totals, counts)
     parts = spans, columns, begins, values, constants, 1 / blocks.totals
     return Table(*parts, np.empty(0, dtype=np.int32), float(bounds.max()) or 1.0)

@@ -5,9 +5,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy import sparse
 
-from bendixson.model.arrays import places_within
+from bendixson.model.arrays import Ints, stretches
+from bendixson.model.axes import axes_of
 from bendixson.model.errors import InputError, quoted, suggestion
 from bendixson.model.game import Game
+from bendixson.model.stores import Meetings
 
 
 class Projection(NamedTuple):
@@ -23,16 +25,20 @@ def projection_of(game: Game, record: Any) -> Projection | None:
         return None
     if not isinstance(record, str):
         return _chosen(game, record)
-    types = getattr(game.stages[0].store, "types", None)
     if record not in ("mean", "types"):
         raise InputError(f'record must be "mean", "types" or a list of players, not {quoted(record)}.')
-    if record == "types" and types is None:
+    if record == "mean":
+        return _means(game, np.zeros(game.count, dtype=int), ("mean",))
+    store = game.stages[0].store
+    if not isinstance(store, Meetings) or store.types is None:
         raise InputError('record="types" needs a social game with cell types. Use "mean" or a list of cells.')
+    return _means(game, store.reward_of, store.types)
+
+
+def _means(game: Game, groups: Ints, names: tuple[str, ...]) -> Projection:
     actions = game.size // game.count
     if (np.diff(game.offsets) != actions).any():
         raise InputError("A mean over players needs them all to have the same number of actions.")
-    groups = game.stages[0].store.reward_of if record == "types" else np.zeros(game.count, dtype=int)  # type: ignore[union-attr]
-    names = types if record == "types" and types else ("mean",)
     rows = (groups[:, None] * actions + np.arange(actions)).ravel()
     weights = np.repeat(1 / np.bincount(groups)[groups], actions)
     matrix = sparse.csc_array((weights, rows, np.arange(game.size + 1)), (len(names) * actions, game.size))
@@ -51,10 +57,8 @@ def _chosen(game: Game, names: Any) -> Projection:
             )
     players = np.array([game.names.index(name) for name in names])
     counts = np.diff(game.offsets)[players]
-    picked = np.repeat(game.offsets[players], counts) + places_within(counts)
+    picked = stretches(game.offsets[players], counts)
     matrix = sparse.csr_array(
         (np.ones(len(picked)), picked, np.arange(len(picked) + 1)), (len(picked), game.size)
     )
-    return Projection(
-        matrix, tuple((game.names[i], action) for i in players for action in game.actions_of(i))
-    )
+    return Projection(matrix, axes_of(game, players))

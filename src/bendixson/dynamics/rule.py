@@ -43,6 +43,11 @@ class Rule:
     """Whether time counts rounds."""
     stochastic: ClassVar[bool] = False
 
+    @property
+    def clock(self) -> str:
+        """What a moment of a run is called."""
+        return "round" if self.discrete else "time"
+
     def orbits(self, request: Request) -> Orbits:
         """What `simulate` records."""
         raise NotImplementedError

@@ -16,7 +16,7 @@ from bendixson.model.game import Game
 from bendixson.model.memory import require_room
 from bendixson.model.schedule import Schedule
 
-_DEFAULT_NUMBERS = 12_500_000
+DEFAULT_NUMBERS = 12_500_000
 """The default times thin out until the output is no larger than this: 100 MB."""
 _TOLERANCES = 1e-16, 1e-2
 
@@ -81,7 +81,7 @@ def _default_times(rule: Rule, until: Any, starts: tuple[int, ...], outputs: int
     if until is None:
         until = 1000 if rule.discrete else 100.0
     end = whole(until, "until, in rounds,", 0) if rule.discrete else until and positive(until, "until")
-    count = min(1001 if starts[0] <= 100 and starts[1] <= 100_000 else 101, _DEFAULT_NUMBERS // outputs)
+    count = min(1001 if starts[0] <= 100 and starts[1] <= 100_000 else 101, DEFAULT_NUMBERS // outputs)
     times = np.linspace(0, end, count) if count > 1 and end else np.array([float(end)])
     return np.unique(times.round()) if rule.discrete else times
 

@@ -12,6 +12,7 @@ from bendixson.dynamics.running import Batch
 from bendixson.dynamics.stochastic.runs import StochasticRule
 from bendixson.model.arrays import Floats, Ints
 from bendixson.model.schedule import Schedule
+from bendixson.model.wording import remainder
 
 _AT_ONCE = 256
 """Switches of each orbit that are logged before the driver returns."""
@@ -63,9 +64,8 @@ class Timetable(NamedTuple):
 
     def phases(self, t: Floats) -> Ints:
         """The phase in force at each time: shape (orbits, times)."""
-        return np.array([np.searchsorted(times, t, "right") for times in self.times]) % len(
-            self.schedule.phases
-        )
+        switches = np.array([np.searchsorted(times, t, "right") for times in self.times])
+        return switches % len(self.schedule.phases)
 
     def action_payoffs(self, x: Floats, t: Floats) -> Floats:
         """Against profiles of shape (orbits, times, size)."""
@@ -92,5 +92,5 @@ class Timetable(NamedTuple):
             return f"Switches: {min(counts):,} to {max(counts):,} in an orbit."
         (first,) = Timetable(self.schedule, [self.times[0][:_SHOWN]]).switches()
         shown = [f"to {switch.name} at {switch.time:.6g}" for switch in first]
-        shown += [f"and {counts[0] - _SHOWN:,} more"] * (counts[0] > _SHOWN)
+        shown += remainder(counts[0], _SHOWN, "and {} more")
         return f"Switches: {', '.join(shown) or 'none'}."

@@ -13,6 +13,7 @@ from bendixson.dynamics.running import Batch
 from bendixson.dynamics.timetable import Timetable
 from bendixson.engine.threads import thread_count
 from bendixson.model.arrays import Floats, Ints, by_player, frozen
+from bendixson.model.axes import axes_of
 from bendixson.model.describing import describe
 from bendixson.model.errors import InputError
 from bendixson.model.game import Game
@@ -160,10 +161,8 @@ class Trajectory(Result):
         )
         return Integrals(*(frozen(mean if self.x.ndim == 3 else mean[0]) for mean in means))
 
-    def _labels(self) -> list[tuple[Any, str]]:
-        return [
-            (name, action) for i, name in enumerate(self.game.names) for action in self.game.actions_of(i)
-        ]
+    def _labels(self) -> tuple[tuple[Any, str], ...]:
+        return axes_of(self.game, range(self.game.count))
 
     def to_dict(self) -> dict[str, Any]:
         derived = ["payoffs", "welfare", "average_x", "average_payoffs", "average_welfare"]

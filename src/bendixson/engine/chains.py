@@ -99,11 +99,8 @@ def log_visits(moves: Moves, inside: Ints, log_entries: Floats) -> Floats:
     rank = np.full(moves.states, -1)
     rank[inside[order]] = np.arange(count)
     rows, columns = rank[moves.sources], rank[moves.targets]
-    leaves, stays, log_exits = (
-        (rows >= 0) & (columns < 0),
-        (rows >= 0) & (columns >= 0),
-        np.full(count, -np.inf),
-    )
+    leaves, stays = (rows >= 0) & (columns < 0), (rows >= 0) & (columns >= 0)
+    log_exits = np.full(count, -np.inf)
     np.logaddexp.at(log_exits, rows[leaves], moves.logs[leaves])
     reach, bases, length = _band(rows[stays], columns[stays], count)
     table = _widened(length, bases[rows[stays]] + columns[stays], moves.logs[stays])

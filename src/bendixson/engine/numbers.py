@@ -21,9 +21,8 @@ from bendixson.engine.emitting import DOUBLE, Dual, Value, vector
 Number: TypeAlias = Any
 Mask: TypeAlias = Any
 
-_FEATURES = (codegen.get_host_cpu_features() if config.CPU_FEATURES is None else config.CPU_FEATURES).split(
-    ","
-)
+_CPU = codegen.get_host_cpu_features() if config.CPU_FEATURES is None else config.CPU_FEATURES
+_FEATURES = _CPU.split(",")
 WIDTH = 32 if "+avx512f" in _FEATURES else 16 if "+avx" in _FEATURES else 8
 """Lanes in a number: four registers, which is enough independent work to hide an instruction's latency."""
 

@@ -18,7 +18,7 @@ from bendixson.ensembles.starts import Starts
 from bendixson.limits.limit_set import LimitSet
 from bendixson.model.arrays import Floats, Ints
 from bendixson.model.game import Game
-from bendixson.model.kinds import Kind
+from bendixson.model.kinds import WANDERING, Kind
 from bendixson.model.results import Result
 from bendixson.model.wording import counted
 
@@ -135,7 +135,7 @@ class Basins(Result):
 
 
 def _family(group: Group) -> Family | None:
-    if group.limit.kind in (Kind.TORUS, Kind.CHAOTIC) and group.extent and group.extent.amplitude:
+    if group.limit.kind in WANDERING and group.extent and group.extent.amplitude:
         least, most = group.extent.amplitude
         return group.extent if most > _UNLIKE * least else None
     return group.extent if group.continuum else None

@@ -15,7 +15,7 @@ from bendixson.limits.classify import NUDGE, SHARP, distant, nudged
 from bendixson.limits.labelling import Labels, label
 from bendixson.limits.limit_set import LimitSet
 from bendixson.limits.replicates import observe_each
-from bendixson.model.arrays import Floats, Ints, by_action, by_player
+from bendixson.model.arrays import Floats, Ints, normalised
 from bendixson.model.game import Game
 from bendixson.model.kinds import Kind
 
@@ -139,7 +139,7 @@ def _probes(limit: LimitSet) -> Floats:
     assert x is not None
     reach = 1.0 if limit.amplitude is None else 0.1 * limit.amplitude
     target = x * np.exp(reach * np.random.default_rng(0).normal(size=len(x)))
-    target /= by_action(by_player(np.add, target, offsets), offsets)
+    target = normalised(target, offsets)
     origin = x if limit.sample is None else limit.sample[0].clip(0, 1)
     return origin + _PUSHES * (target - origin)
 

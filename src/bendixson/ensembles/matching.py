@@ -8,17 +8,16 @@ import numpy as np
 from bendixson.ensembles.grouping import centre, signature
 from bendixson.limits.limit_set import LimitSet
 from bendixson.model.arrays import Ints
-from bendixson.model.kinds import Kind
+from bendixson.model.kinds import WANDERING
 
 JUMP = 0.2
 """A step this long, in a probability or in half the logarithm of a period, may be more than drift."""
-_WANDERING = (Kind.TORUS, Kind.CHAOTIC)
 
 
 def distance(limit: LimitSet, other: LimitSet) -> float:
     """How far apart two limits of one signature lie."""
     ours, theirs = centre(limit), centre(other)
-    if ours is None or theirs is None or ours.shape != theirs.shape or limit.kind in _WANDERING:
+    if ours is None or theirs is None or ours.shape != theirs.shape or limit.kind in WANDERING:
         return 0.0
     stretch = abs(math.log(limit.period / other.period)) / 2 if limit.period and other.period else 0.0
     return max(float(abs(ours - theirs).max()), stretch)
@@ -46,7 +45,7 @@ def unmatched(before: Sequence[LimitSet], after: Sequence[LimitSet]) -> tuple[li
     lost, gained, later = set(range(len(before))), set(range(len(after))), _by_signature(after)
     for key, ours in _by_signature(before).items():
         theirs = later.get(key, [])
-        if theirs and before[ours[0]].kind in _WANDERING:  # How many there are is too uncertain to compare.
+        if theirs and before[ours[0]].kind in WANDERING:  # How many there are is too uncertain to compare.
             lost, gained = lost - set(ours), gained - set(theirs)
         elif theirs:
             for i, j in _pairs([before[place] for place in ours], [after[place] for place in theirs]):

@@ -14,7 +14,7 @@ from bendixson.ensembles.entries import entries_of, measured_stages
 from bendixson.ensembles.odds import Outcomes
 from bendixson.ensembles.running import Ensemble, Settings, chunk_length, performed
 from bendixson.ensembles.starts import Uniform
-from bendixson.model.arrays import Floats, by_action, by_player
+from bendixson.model.arrays import Floats, playerwise
 from bendixson.model.building import dimensions
 from bendixson.model.errors import InputError, finite_array, whole
 from bendixson.model.game import Game
@@ -124,7 +124,7 @@ def _spread(game: Game, errors: Floats) -> Floats:
         if errors.shape in ((), shape, shape[1:]):
             return np.broadcast_to(errors, shape).flatten()
     elif not errors.ndim:
-        has_own = by_action(by_player(np.maximum, abs(store.own), game.offsets), game.offsets) > 0
+        has_own = playerwise(np.maximum, abs(store.own), game.offsets) > 0
         return errors * np.append(np.ones(len(store.entries)), has_own)
     elif game.count > 1 or not len(store.against):
         raise InputError("In a network, errors is one number, or a game with the same edges.")

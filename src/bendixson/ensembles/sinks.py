@@ -10,7 +10,7 @@ from bendixson.dynamics.deterministic import Deterministic
 from bendixson.dynamics.flows import Flow
 from bendixson.dynamics.recording import record_profiles
 from bendixson.dynamics.running import Batch
-from bendixson.model.arrays import Bools, Floats, by_action, by_player
+from bendixson.model.arrays import Bools, Floats, normalised
 
 TOLERANCE = 1e-10
 STILL, PUSH, STRAYED, RETURNED = 1e-8, 1e-4, 1e-2, 1e-7
@@ -35,20 +35,17 @@ def sinks(flow: Flow, rule: Deterministic, starts: Floats, panels: Floats | None
             points[orbits[attract]] = x[still][attract]
         moving = ~still & (batch.times >= end)
         batch, pending, x, end = batch.take(moving), pending[moving], x[moving], 2 * end
-    return _normalised(flow, np.where(points < (0.0 if rule.explores else RETURNED), 0.0, points))
+    return normalised(np.where(points < (0.0 if rule.explores else RETURNED), 0.0, points), flow.game.offsets)
 
 
 def _batch(flow: Flow, rule: Deterministic, starts: Floats) -> Batch:
     return Batch.of(flow, rule.states(flow.game, starts), _ROUNDS if flow.discrete else _STEPS)
 
 
-def _normalised(flow: Flow, x: Floats) -> Floats:
-    return x / by_action(by_player(np.add, x, flow.game.offsets), flow.game.offsets)
-
-
 def _attract(flow: Flow, rule: Deterministic, x: Floats, starts: Floats, panels: Floats, end: float) -> Bools:
     """Probes play what their starts played. One that leaves is far for as long as it took to get far."""
-    targets = _normalised(flow, (starts > 0) * np.random.default_rng(0).uniform(0.2, 1, flow.game.size))
+    weights = np.random.default_rng(0).uniform(0.2, 1, flow.game.size)
+    targets = normalised((starts > 0) * weights, flow.game.offsets)
     probes = _batch(flow, rule, x.clip(0, 1) + PUSH * (targets - x))
     times = np.geomspace(1 / flow.speed, end, int(1.5 * np.log2(end * flow.speed)))
     seen = record_profiles(flow, probes, np.unique(times.round()) if flow.discrete else times, notes=panels)

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from bendixson.ensembles.starts import Starts
-from bendixson.model.arrays import Bools, Floats, Ints, by_action
+from bendixson.model.arrays import Bools, Floats, Ints, by_action, owner_at
 from bendixson.model.axes import place_of, title_of
 from bendixson.model.errors import InputError, whole
 from bendixson.model.game import Game
@@ -37,7 +37,7 @@ class Grid:
         usual = 0, int(game.offsets[1]) if game.count > 1 else 1
         axes = self.horizontal, self.vertical
         first, second = (place if axis is None else place_of(game, axis) for axis, place in zip(axes, usual))
-        players = np.searchsorted(game.offsets, [first, second], side="right") - 1
+        players = owner_at([first, second], game.offsets)
         one_player = bool(players[0] == players[1])
         if first == second or second >= game.size or counts[players].min() < 2 + one_player:
             raise InputError(
@@ -90,7 +90,7 @@ class Slice(Starts):
         """A player's other actions share what is left, in the proportions of `through`."""
         x = np.tile(self.through, (len(coordinates), 1))
         x[:, self.actions] = coordinates
-        for player in set(np.searchsorted(game.offsets, self.actions, side="right") - 1):
+        for player in set(owner_at(self.actions, game.offsets)):
             own = np.arange(game.offsets[player], game.offsets[player + 1])
             varied, others = np.intersect1d(own, self.actions), np.setdiff1d(own, self.actions)
             weights = self.through[others] if self.through[others].any() else np.ones(len(others))

@@ -17,7 +17,7 @@ from bendixson.ensembles.variants import Variants
 from bendixson.limits.fluctuations import NEAR
 from bendixson.limits.limit_set import LimitSet
 from bendixson.limits.watch import TIE, grouped
-from bendixson.model.arrays import Bools, Floats, Ints, by_action, by_player
+from bendixson.model.arrays import Bools, Floats, Ints, is_highest, playerwise
 from bendixson.model.game import Game
 from bendixson.model.kinds import Kind
 
@@ -65,7 +65,7 @@ def _pattern(game: Game, rule: Rule, x: Floats) -> Bools:
         return pooled(game, x) > (least_played(rule) or NEAR)
     if (least := least_played(rule)) is not None:
         return x > least
-    likeliest = x == by_action(by_player(np.maximum, x, game.offsets), game.offsets)
+    likeliest = is_highest(x, game.offsets)
     return np.concatenate([likeliest, x > NEAR], axis=-1) if rule.stochastic else likeliest
 
 
@@ -144,6 +144,6 @@ def _strict(trial: Trial, variants: Variants) -> tuple[Ints, Floats]:
     games = len(trial.shifts)
     numbers, corners = np.repeat(np.arange(games), len(pure)), np.tile(pure, (games, 1))
     payoffs = variants.action_payoffs(corners, numbers)
-    leads = by_action(by_player(np.add, corners * payoffs, game.offsets), game.offsets) - payoffs
+    leads = playerwise(np.add, corners * payoffs, game.offsets) - payoffs
     strict = ((leads > TIE * abs(payoffs).max()) | (corners > 0)).all(axis=1)
     return numbers[strict], corners[strict]

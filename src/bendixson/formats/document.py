@@ -182,7 +182,7 @@ def _errors(document: Document, game: Game, folder: Path) -> Tensor | Blocks:
         )
     ):
         raise InputError("They must be laid out like the payoffs, with one entry for each of theirs.")
-    if (errors.tensors if isinstance(errors, Tensor) else np.append(errors.entries, errors.own)).min() < 0:
+    if any((part < 0).any() for part in errors.parts):
         raise InputError("A standard error cannot be negative.")
     return errors
 

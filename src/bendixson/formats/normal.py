@@ -2,8 +2,6 @@
 
 from collections.abc import Iterable
 
-import numpy as np
-
 from bendixson.formats.limits import check_normal_form
 from bendixson.model.arrays import Floats
 from bendixson.model.errors import InputError, quoted, whole
@@ -22,16 +20,10 @@ def tensors_of(game: Game) -> Floats:
     store = game.store
     if isinstance(store, Tensor):
         return store.tensors
-    if (own_edges := store.paid[store.paid == store.against]).size:
+    if len(store.populations):
         raise InputError(
-            f"{quoted(game.names[own_edges[0]])} plays against itself, which a normal form cannot express. "
-            "Save the game as TOML or JSON."
+            f"{quoted(game.names[store.populations[0]])} plays against itself, which a normal form cannot "
+            "express. Save the game as TOML or JSON."
         )
     check_normal_form(game.shape)
-    actions = np.indices(game.shape, sparse=True)
-    tensors = np.empty((game.count, *game.shape))
-    for i, own in enumerate(game.split(store.own)):
-        tensors[i] = own[actions[i]]
-    for edge, (i, j, share) in enumerate(zip(store.paid, store.against, store.shares)):
-        tensors[i] += share * store.block(i, edge)[actions[i], actions[j]]
-    return tensors
+    return store.tabulated().tensors

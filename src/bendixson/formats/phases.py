@@ -28,13 +28,16 @@ def schedule_of(content: Mapping[str, Any], game_of: Callable[[Mapping[str, Any]
                 raise InputError(f"{quoted(unknown[0])} is not a known key.{suggestion(unknown[0], known)}")
             game = game_of(shared | {key: value for key, value in table.items() if key not in _ENDS})
             phases.append(Phase(game, **{key: table[key] for key in _ENDS if key in table}))
-            store = game.store
-            numbers += (
-                store.tensors.size if isinstance(store, Tensor) else store.entries.size + store.against.size
-            )
-            if (numbers := numbers + game.size) > MAX_PAYOFFS:
+            numbers += _numbers_in(game)
+            if numbers > MAX_PAYOFFS:
                 raise InputError(f"The phases hold over {MAX_PAYOFFS:,} numbers together. Use fewer of them.")
     return Schedule(*phases, name=content.get("name", ""))
+
+
+def _numbers_in(game: Game) -> int:
+    store = game.store
+    payoffs = store.tensors.size if isinstance(store, Tensor) else store.entries.size + store.against.size
+    return payoffs + game.size
 
 
 def described(schedule: Schedule, to_dict: Callable[[Game], dict[str, Any]]) -> dict[str, Any]:

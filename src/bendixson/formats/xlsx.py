@@ -40,10 +40,8 @@ def read_sheet(path: Path, sheet: str | None) -> tuple[Iterable[tuple[int, list[
 
 
 def _is_table(rows: list[tuple[int, list[str]]]) -> bool:
-    return (
-        sum(len(cells) - cells.count("") > 1 and any(map(str.isdigit, "".join(cells))) for _, cells in rows)
-        > 1
-    )
+    filled = (cells for _, cells in rows if len(cells) - cells.count("") > 1)
+    return sum(any(map(str.isdigit, "".join(cells))) for cells in filled) > 1
 
 
 def _rows(page: Any) -> list[tuple[int, list[str]]]:

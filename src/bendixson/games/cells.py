@@ -44,10 +44,8 @@ def _circle(cells: int) -> Floats:
 def _tissue(graph: sparse.csr_array, differs: Any, rewards: Any, positions: Floats | None) -> Game:
     types = None
     if rewards is None:
-        rewards, types = (
-            {"matcher": _AGREE, "mismatcher": _DIFFER},
-            np.where(differs, "mismatcher", "matcher"),
-        )
+        rewards = {"matcher": _AGREE, "mismatcher": _DIFFER}
+        types = np.where(differs, "mismatcher", "matcher")
     return replace(Game.social(graph, rewards, types=types), positions=positions)
 
 

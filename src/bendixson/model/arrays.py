@@ -1,4 +1,4 @@
-"""Array types, and sums over each player's stretch of a flat profile."""
+"""Array types, and operations on each player's stretch of a flat profile."""
 
 from typing import Any, TypeVar
 
@@ -38,6 +38,41 @@ def by_action(values: NDArray[Any], offsets: Ints) -> NDArray[Any]:
     return np.repeat(values, np.diff(offsets), axis=-1)
 
 
+def playerwise(operation: np.ufunc, values: NDArray[Any], offsets: Ints) -> NDArray[Any]:
+    """For each action, the reduction over all actions of its player."""
+    return by_action(by_player(operation, values, offsets), offsets)
+
+
+def normalised(weights: NDArray[Any], offsets: Ints) -> NDArray[Any]:
+    """Profiles in which each player's probabilities are in proportion to its weights."""
+    return weights / playerwise(np.add, weights, offsets)
+
+
+def is_highest(values: NDArray[Any], offsets: Ints) -> Bools:
+    """Whether each action has its player's highest value."""
+    return values == playerwise(np.maximum, values, offsets)
+
+
+def widest_gaps(values: Floats, offsets: Ints) -> Floats:
+    """Each player's highest value less its lowest."""
+    return by_player(np.maximum, values, offsets) - by_player(np.minimum, values, offsets)
+
+
+def owners_of(offsets: Ints) -> Ints:
+    """The player of each action."""
+    return by_action(np.arange(len(offsets) - 1), offsets)
+
+
+def owner_at(places: Any, offsets: Ints) -> Any:
+    """The player of the action at each of some places in a flat profile."""
+    return np.searchsorted(offsets, places, side="right") - 1
+
+
 def places_within(counts: Ints) -> Ints:
     """0 to count - 1, for each count in turn."""
     return np.arange(counts.sum()) - np.repeat(np.cumsum(counts) - counts, counts)
+
+
+def stretches(begins: Ints, counts: Ints) -> Ints:
+    """So many successive places from each beginning in turn."""
+    return np.repeat(begins, counts) + places_within(counts)

@@ -1,9 +1,9 @@
 """One probability of a profile, as users name it: a player, for its first action, or (player, action)."""
 
+from collections.abc import Iterable
 from typing import Any
 
-import numpy as np
-
+from bendixson.model.arrays import owner_at
 from bendixson.model.errors import InputError, quoted, suggestion
 from bendixson.model.game import Game
 
@@ -36,6 +36,17 @@ def index_of(game: Game, player: int, action: Any) -> int:
     return known[str(action)]
 
 
+def axis_at(game: Game, place: int) -> tuple[Any, str]:
+    """The names of the player and of the action at a place of a flat profile."""
+    player = int(owner_at(place, game.offsets))
+    return game.names[player], game.actions_of(player)[place - game.offsets[player]]
+
+
+def axes_of(game: Game, players: Iterable[Any]) -> tuple[tuple[Any, str], ...]:
+    """Those names for each action of the players with these indices."""
+    return tuple((game.names[player], action) for player in players for action in game.actions_of(player))
+
+
 def title_of(game: Game, place: int) -> str:
-    player = int(np.searchsorted(game.offsets, place, side="right")) - 1
-    return f"{game.names[player]}: {game.actions_of(player)[place - game.offsets[player]]}"
+    player, action = axis_at(game, place)
+    return f"{player}: {action}"

@@ -3,6 +3,7 @@
 from bendixson.model.arrays import Floats
 from bendixson.model.game import Game
 from bendixson.model.stores import Meetings
+from bendixson.model.wording import abridged
 
 _SHOWN = 12
 """Players, and actions of each, that a description lists."""
@@ -27,4 +28,4 @@ def _played(game: Game, player: int, shares: Floats) -> str:
     played = [
         name if share == 1 else f"{name} {share:.6g}" for name, share in zip(names, shares) if share > 0
     ]
-    return ", ".join(played[:_SHOWN]) + ", ..." * (len(played) > _SHOWN)
+    return ", ".join(abridged(played, _SHOWN, "..."))

@@ -12,3 +12,7 @@ class Kind(StrEnum):
     TORUS = "torus"
     CHAOTIC = "chaotic"
     UNDECIDED = "undecided"
+
+
+WANDERING = frozenset({Kind.TORUS, Kind.CHAOTIC})
+"""The kinds whose orbits never repeat an itinerary or a state."""

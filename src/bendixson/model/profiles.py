@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from bendixson.model.arrays import Floats, Ints, by_action, by_player
+from bendixson.model.arrays import Floats, Ints, by_action, by_player, playerwise
 from bendixson.model.errors import InputError, finite_array, quoted, suggestion, whole
 
 SUM_SLACK = 1e-6
@@ -44,6 +44,13 @@ def checked(rows: Floats, offsets: Ints, names: Sequence[Hashable], what: str) -
     return rows / by_action(sums, offsets)
 
 
+def pure(actions: Ints, offsets: Ints) -> Floats:
+    """The profiles in which each player takes the action whose index it has on the last axis."""
+    x = np.zeros((*actions.shape[:-1], offsets[-1]))
+    np.put_along_axis(x, offsets[:-1] + actions, 1, axis=-1)
+    return x
+
+
 def uniform(offsets: Ints, count: int, seed: Any) -> Floats:
     """Profiles drawn uniformly. The first ones do not depend on `count`."""
     return drawn(np.random.default_rng(whole(seed, "seed", 0)), offsets, count)
@@ -52,7 +59,7 @@ def uniform(offsets: Ints, count: int, seed: Any) -> Floats:
 def drawn(generator: np.random.Generator, offsets: Ints, count: int) -> Floats:
     """The generator's next uniform profiles."""
     draws = generator.standard_exponential((count, offsets[-1]))
-    draws /= by_action(by_player(np.add, draws, offsets), offsets)
+    draws /= playerwise(np.add, draws, offsets)
     return draws
 
 

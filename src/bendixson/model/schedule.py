@@ -13,10 +13,12 @@ from bendixson.model.axes import index_of, place_of
 from bendixson.model.errors import InputError, located, positive, quoted, real
 from bendixson.model.game import Game
 from bendixson.model.stores import Meetings
+from bendixson.model.wording import counted, remainder
 
 MOST_PHASES = 1_000
 MOST_SWITCHES = 10_000_000
 """In one run of a schedule that goes by the clock."""
+_SHOWN = 6
 CHATTER = (
     "The schedule switches without end, because each phase begins at or past its threshold. "
     "Leave a gap between the levels, as in below=0.3 for one phase and above=0.5 for the next."
@@ -184,9 +186,9 @@ class Schedule(Game):
         return own.name + f" (phase {index})" * shared if own.name else f"phase {index}"
 
     def summary(self) -> str:
-        shown = [f"{self.title(i)} {phase.ending()}" for i, phase in enumerate(self.phases[:6])]
-        shown += [f"{len(self.phases) - 6:,} more phases"] * (len(self.phases) > 6)
-        players = f"{self.count:,} player{'s' * (self.count > 1)}"
+        shown = [f"{self.title(i)} {phase.ending()}" for i, phase in enumerate(self.phases[:_SHOWN])]
+        shown += remainder(len(self.phases), _SHOWN, "{} more phases")
+        players = counted(self.count, "player")
         text = f"schedule for {players}: {', then '.join(shown)}{', and so again' * self.repeats}."
         return f"{self.name}: a {text}" if self.name else f"A {text}"
 

@@ -23,6 +23,11 @@ class Tensor:
     def offsets(self) -> Ints:
         return offsets_of(self.tensors.shape[1:])
 
+    @property
+    def parts(self) -> tuple[Floats, ...]:
+        """The arrays that hold the payoffs."""
+        return (self.tensors,)
+
     @cached_property
     def magnitude(self) -> float:
         """The largest absolute payoff."""
@@ -105,6 +110,11 @@ class Blocks:
     def blocks(self) -> "Blocks":
         return self
 
+    @property
+    def parts(self) -> tuple[Floats, ...]:
+        """The arrays that hold the payoffs, before their weights."""
+        return self.entries, self.own
+
     @cached_property
     def magnitude(self) -> float:
         """The largest absolute entry, before its weight."""
@@ -114,6 +124,11 @@ class Blocks:
     def paid(self) -> Ints:
         """The player whom each edge pays."""
         return np.repeat(np.arange(len(self.totals), dtype=np.int32), np.diff(self.indptr))
+
+    @property
+    def populations(self) -> Ints:
+        """The players who play against themselves."""
+        return self.against[self.paid == self.against]
 
     @property
     def shares(self) -> Floats:
@@ -140,6 +155,16 @@ class Blocks:
         edge, row, column, value = self.cells()
         where = self.offsets[self.paid][edge] + row, self.offsets[self.against][edge] + column
         return sparse.csr_array((value * self.shares[edge], where), shape=(len(self.own),) * 2)
+
+    def tabulated(self) -> Tensor:
+        """The same payoffs at every pure profile, if there are no `populations`."""
+        shape = np.diff(self.offsets).tolist()
+        actions, tensors = np.indices(shape, sparse=True), np.empty((len(shape), *shape))
+        for player, own in enumerate(np.split(self.own, self.offsets[1:-1])):
+            tensors[player] = own[actions[player]]
+        for edge, (player, other, share) in enumerate(zip(self.paid, self.against, self.shares)):
+            tensors[player] += share * self.block(player, edge)[actions[player], actions[other]]
+        return Tensor(tensors)
 
     def _matters(self) -> Bools:
         """For each edge, whether the opponent's action changes the differences between the rows."""

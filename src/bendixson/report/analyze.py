@@ -14,7 +14,7 @@ from bendixson.limits.lyapunov import WHOLE_UP_TO, lyapunov
 from bendixson.model.arrays import Floats
 from bendixson.model.errors import InputError, positive, whole
 from bendixson.model.game import Game
-from bendixson.model.kinds import Kind
+from bendixson.model.kinds import WANDERING
 from bendixson.model.schedule import Schedule
 from bendixson.model.version import VERSION
 from bendixson.report import remarks, verdict
@@ -31,7 +31,6 @@ SPELLED_OUT = 100
 """The longest start that the record of a call lists."""
 MOST_PHASES = 6
 """Of a schedule, that are also analysed on their own."""
-_WANDERING = Kind.TORUS, Kind.CHAOTIC
 _TOO_SLOW = "each orbit of this game takes too long; set starts to ask for them anyway"
 _NOT_FIXED = "they need payoffs that stay fixed; analyze the game of one phase to get them"
 
@@ -85,9 +84,9 @@ def analyze(
         skipped["outcomes under the standard errors"] = skipped["basins"]
     elif game.uncertain and shares is not None:
         odds = affordable_outcomes(shares, budget, start=start, threads=threads, progress=progress)
-    if limit.kind in _WANDERING and game.size - game.count > WHOLE_UP_TO:
+    if limit.kind in WANDERING and game.size - game.count > WHOLE_UP_TO:
         skipped["lyapunov"] = "the game is too large for the whole spectrum"
-    elif limit.kind in _WANDERING:
+    elif limit.kind in WANDERING:
         until = budget * within_reach(rule, SPECTRUM_CROSSINGS * crossing(game, rule))
         spectrum = lyapunov(game, rule, start=limit.start, until=until, threads=threads)
     long_run = _stationary(game, rule, skipped)

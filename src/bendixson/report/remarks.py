@@ -27,7 +27,7 @@ def of_cells(limit: LimitSet, seed: int) -> Iterator[str]:
         x, when = limit.point, "At the end of one orbit"
     else:
         run = orbit_to(limit, seed)
-        x, when = run.final, f"At {'round' if run.rule.discrete else 'time'} {run.t[-1]:.4g} of one orbit"
+        x, when = run.final, f"At {run.rule.clock} {run.t[-1]:.4g} of one orbit"
     strategies = x.reshape(game.count, -1)
     shares = [
         f"{share:.1%} for {quoted(name)}" for name, share in zip(game.actions_of(0), strategies.mean(axis=0))

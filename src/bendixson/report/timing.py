@@ -8,7 +8,7 @@ from bendixson.dynamics.simulate import simulate
 from bendixson.dynamics.stochastic.runs import StochasticRule
 from bendixson.dynamics.trajectory import Trajectory
 from bendixson.limits.limit_set import LimitSet
-from bendixson.model.arrays import Floats, by_player
+from bendixson.model.arrays import Floats, is_highest
 from bendixson.model.errors import InputError
 from bendixson.model.game import Game
 from bendixson.model.kinds import Kind
@@ -85,7 +85,7 @@ def orbit_to(limit: LimitSet, seed: int = 0) -> Trajectory:
         return run(max(end, shortest), logarithmic=end > WINDING * shortest)
     if limit.kind == Kind.HETEROCLINIC and limit.cycle is not None:
         probe = run(HETEROCLINIC * unit, logarithmic=True)
-        leads = probe.x == np.repeat(by_player(np.maximum, probe.x, game.offsets), game.shape, axis=1)
+        leads = is_highest(probe.x, game.offsets)
         switches = probe.t[1:][np.diff(leads, axis=0).any(axis=1)]
         shown = LAPS * len(limit.cycle)
         return run(switches[shown], logarithmic=True) if len(switches) > shown else probe

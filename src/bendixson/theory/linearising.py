@@ -8,12 +8,12 @@ the entropy: steeper regularizers give 0, and walls are reached in a finite time
 
 import numpy as np
 
-from bendixson.dynamics.regularizers import Entropy, Regularizer
+from bendixson.dynamics.regularizers import Entropy
 from bendixson.dynamics.rule import Rule
 from bendixson.dynamics.rules.forel import FoReL
 from bendixson.dynamics.rules.forel_steps import FoReLSteps
 from bendixson.dynamics.rules.gradient import GradientSteps
-from bendixson.model.arrays import Bools, Floats, Ints, by_action, by_player
+from bendixson.model.arrays import Bools, Floats, Ints, by_action, by_player, owners_of
 from bendixson.model.game import Game
 from bendixson.model.stores import Tensor
 from bendixson.theory import stability
@@ -26,10 +26,6 @@ NUDGE = 1e-5
 """The relative step of the central difference that gives h''."""
 
 
-def _regularizers(rule: FoReL) -> tuple[Regularizer, ...]:
-    return rule.regularizer if isinstance(rule.regularizer, tuple) else (rule.regularizer,)
-
-
 def _for_players(game: Game, values: list[bool]) -> Bools:
     return np.broadcast_to(values, game.count)
 
@@ -39,13 +35,13 @@ def steep_players(game: Game, rule: Rule) -> Bools:
     if not isinstance(rule, FoReL):
         return np.zeros(game.count, dtype=bool)
     rule.equation(game)  # This checks that the rule's lists fit the game.
-    return _for_players(game, [regularizer.steep for regularizer in _regularizers(rule)])
+    return _for_players(game, [regularizer.steep for regularizer in rule.regularizers])
 
 
 def linearised(game: Game, rule: Rule, x: Floats, tie: float) -> Linear:
     """For FoReL and gradient ascent, continuous or in simultaneous rounds. Payoffs within `tie` are equal."""
     given, rule = rule, rule.continuous if isinstance(rule, FoReLSteps) else rule
-    owner, used = by_action(np.arange(game.count), game.offsets), x > 0
+    owner, used = owners_of(game.offsets), x > 0
     mixed = np.flatnonzero(used & (by_player(np.add, 1 * used, game.offsets) > 1)[owner])
     if len(mixed) > MOST_MIXED:
         return Linear(None, stability.NOT_COMPUTED)
@@ -62,7 +58,7 @@ def linearised(game: Game, rule: Rule, x: Floats, tie: float) -> Linear:
         growth = stability.beyond_unit_circle(along)
     steep = steep_players(game, rule)[owner]
     if isinstance(rule, FoReL):
-        entropic = _for_players(game, [isinstance(each, Entropy) for each in _regularizers(rule)])
+        entropic = _for_players(game, [isinstance(each, Entropy) for each in rule.regularizers])
         across = (excess * (rule.rates(game) * entropic)[owner])[steep & ~used]
         across = np.exp(np.minimum(across, 700.0)) if given.discrete else across
     word = stability.word(growth, along.imag != 0, excess[~used])
@@ -84,7 +80,7 @@ def _multipliers(rule: GradientSteps | FoReLSteps, eigenvalues: stability.Comple
 def _mobilities(game: Game, rule: Rule, x: Floats) -> Floats:
     if not isinstance(rule, FoReL):
         return np.full(game.size, 2.0)
-    x, regularizers = np.where((x > 0) & (x < 1), x, 0.5), _regularizers(rule)
+    x, regularizers = np.where((x > 0) & (x < 1), x, 0.5), rule.regularizers
     step = NUDGE * np.minimum(x, 1 - x)
     ends = np.array([x + step, x - step])
     parts = game.split(ends) if len(regularizers) > 1 else [ends]

@@ -9,7 +9,16 @@ import itertools
 import numpy as np
 from scipy import sparse
 
-from bendixson.model.arrays import Floats, Ints, by_action, by_player, frozen, offsets_of, places_within
+from bendixson.model.arrays import (
+    Floats,
+    Ints,
+    by_action,
+    frozen,
+    normalised,
+    offsets_of,
+    places_within,
+    stretches,
+)
 from bendixson.model.game import Game, require_game
 from bendixson.model.stores import Blocks, Meetings, Tensor
 from bendixson.theory import programs
@@ -85,7 +94,7 @@ def _solve(offsets: Ints, paid: Ints, replies: Ints, entries: Floats) -> Floats:
     floors = np.minimum.reduceat(entries, edge_entries[:-1])
     gaps = entries - np.repeat(floors, np.diff(edge_entries))
     ranges = np.maximum.reduceat(gaps, edge_entries[firsts])
-    actions = np.repeat(offsets[paid][edge], lengths) + places_within(lengths)
+    actions = stretches(offsets[paid][edge], lengths)
     table = sparse.csr_array((gaps, actions, offsets_of(lengths)), shape=(len(edge), offsets[-1]))
     scaled = sparse.diags_array(1 / np.where(ranges > 0, ranges, 1)[paid][edge]) @ table
     on_edge = sparse.csr_array((np.ones(len(edge)), edge, np.arange(len(edge) + 1)))
@@ -97,7 +106,6 @@ def _solve(offsets: Ints, paid: Ints, replies: Ints, entries: Floats) -> Floats:
         sparse.csr_array((np.ones(offsets[-1]), np.arange(offsets[-1]), offsets), shape=shape),
         np.ones(len(counts)),
     )
-    x = np.maximum(solution.x[: offsets[-1]], 0)
-    x /= by_action(by_player(np.add, x, offsets), offsets)
+    x = normalised(np.maximum(solution.x[: offsets[-1]], 0), offsets)
     guarantees = floors + np.minimum.reduceat(table @ x, offsets_of(replies)[:-1])
     return np.add.reduceat(guarantees, firsts)

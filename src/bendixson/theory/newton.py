@@ -10,10 +10,10 @@ import numpy as np
 
 from bendixson.dynamics.deterministic import Deterministic
 from bendixson.dynamics.flows import Flow
-from bendixson.dynamics.linear import jacobians, velocity
+from bendixson.dynamics.linear import in_scores, jacobians, velocity
 from bendixson.dynamics.recording import profiles_at, slopes_at
 from bendixson.model import profiles
-from bendixson.model.arrays import Bools, Floats, Ints, by_action, by_player
+from bendixson.model.arrays import Bools, Floats, Ints, is_highest, normalised, playerwise
 from bendixson.model.game import Game
 from bendixson.theory import stability
 from bendixson.theory.equilibria.normal_form import supports
@@ -35,12 +35,12 @@ NUDGE, KINK = 1e-7, 1e-3
 def search(game: Game, rule: Deterministic, equilibria: list[Floats], budget: Budget, seed: int) -> Found:
     """Start from the equilibria, the centres of the smallest faces and random profiles."""
     centres = np.array(list(itertools.islice(supports(game.shape), STARTS)), dtype=float)
-    centres = _normalised(game, np.vstack([centres, np.ones(game.size)]))
+    centres = normalised(np.vstack([centres, np.ones(game.size)]), game.offsets)
     given = np.vstack([*equilibria[:STARTS], centres])
     starts = np.vstack([0.99 * given + 0.01 * centres[-1], profiles.uniform(game.offsets, STARTS, seed)])
     found, flow = Found([], "Newton's method", "they are searched for, not enumerated"), rule.flow(game)
     with budget.paused():
-        if _in_scores(flow, rule):
+        if in_scores(rule, flow):
             drift = velocity(game, rule, given)
         else:
             states = rule.states(game, given)
@@ -53,18 +53,10 @@ def search(game: Game, rule: Deterministic, equilibria: list[Floats], budget: Bu
     return found
 
 
-def _in_scores(flow: Flow, rule: Deterministic) -> bool:
-    return rule.scored or flow.equation.logarithmic
-
-
-def _normalised(game: Game, x: Floats) -> Floats:
-    return x / by_action(by_player(np.add, x, game.offsets), game.offsets)
-
-
 def _leaders(game: Game, states: Floats) -> Ints:
     """For each action of each state, its player's leader."""
-    leading = states == by_action(by_player(np.maximum, states, game.offsets), game.offsets)
-    return by_action(by_player(np.maximum, leading * np.arange(game.size), game.offsets), game.offsets)
+    leading = is_highest(states, game.offsets)
+    return playerwise(np.maximum, leading * np.arange(game.size), game.offsets)
 
 
 def _reduced(flow: Flow, rule: Deterministic, states: Floats) -> tuple[Floats, Floats, Bools]:
@@ -73,7 +65,7 @@ def _reduced(flow: Flow, rule: Deterministic, states: Floats) -> tuple[Floats, F
     drift = (slopes_at(flow, states) - rule.discrete * states)[:, :, None]
     jacobian = jacobians(flow, states) - rule.discrete * identity
     to_gaps, led = identity - identity[leaders], leaders != np.arange(flow.game.size)
-    if _in_scores(flow, rule):
+    if in_scores(rule, flow):
         return (to_gaps @ drift)[:, :, 0], to_gaps @ jacobian * led[:, None], led
     return drift[:, :, 0] * led, led[:, :, None] * jacobian @ to_gaps.mT, led
 
@@ -89,12 +81,12 @@ def _solve(flow: Flow, rule: Deterministic, states: Floats, budget: Budget) -> F
             solutions.append(profiles_at(flow, states[solved]))
         going = ~solved & np.isfinite(jacobian).all(axis=(1, 2)) & np.isfinite(drift).all(axis=1)
         move = -(np.linalg.pinv(jacobian[going]) @ drift[going, :, None])[:, :, 0]
-        move /= np.maximum(1, abs(move).max(axis=1, keepdims=True) / LONGEST_MOVE[_in_scores(flow, rule)])
-        if _in_scores(flow, rule):
+        move /= np.maximum(1, abs(move).max(axis=1, keepdims=True) / LONGEST_MOVE[in_scores(rule, flow)])
+        if in_scores(rule, flow):
             states = states[going] + move
         else:
-            move -= ~led[going] * by_action(by_player(np.add, move, game.offsets), game.offsets)
-            states = _normalised(game, np.maximum(states[going] + move, 0))
+            move -= ~led[going] * playerwise(np.add, move, game.offsets)
+            states = normalised(np.maximum(states[going] + move, 0), game.offsets)
     return np.concatenate(solutions)
 
 
@@ -104,9 +96,10 @@ def linearised(game: Game, rule: Deterministic, x: Floats) -> Linear:
     if flow.rows != game.size:
         return Linear(None, stability.NOT_COMPUTED)
     towards = np.vstack([x, profiles.uniform(game.offsets, 4, 0)])
-    in_scores = _in_scores(flow, rule)
-    unused = in_scores & (x == 0)
-    states = rule.states(game, _normalised(game, x + NUDGE * (towards - x) * (x if in_scores else 1)))
+    scored = in_scores(rule, flow)
+    unused = scored & (x == 0)
+    nudged = normalised(x + NUDGE * (towards - x) * (x if scored else 1), game.offsets)
+    states = rule.states(game, nudged)
     on_face = np.where(unused, LOWEST_SCORE, states)
     drift, jacobian, led = _reduced(flow, rule, on_face)
     kept, floor = led[0] & ~unused, stability.NEUTRAL * flow.speed
@@ -114,7 +107,7 @@ def linearised(game: Game, rule: Deterministic, x: Floats) -> Linear:
     growth = stability.beyond_unit_circle(1 + values) if rule.discrete else values.real
     word = stability.word(growth, values.imag != 0, (drift[0] * (abs(drift[0]) > floor))[unused])
     nearby = jacobians(flow, on_face)
-    if in_scores:  # A change of leader only shifts a player's scores.
+    if scored:  # A change of leader only shifts a player's scores.
         nearby -= nearby[:, _leaders(game, states)[0]]
     if abs(nearby - nearby[0]).max() > KINK * flow.speed:
         word = stability.UNDECIDED

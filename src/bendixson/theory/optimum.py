@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import sparse
 
-from bendixson.model.arrays import Floats, Ints, by_action, offsets_of
+from bendixson.model.arrays import Floats, Ints, offsets_of, owners_of
 from bendixson.model.game import Game
 from bendixson.model.stores import Blocks
 from bendixson.theory import programs
@@ -13,18 +13,13 @@ MOST_ENTRIES = 100_000
 """Payoffs in all the edges, beyond which the integer program is not tried."""
 
 
-def plays_itself(store: Blocks) -> bool:
-    """Whether some player is a population, whose payoff is quadratic in its own strategy."""
-    return bool((store.paid == store.against).any())
-
-
 def network_optimum(game: Game, store: Blocks, seconds: float) -> Floats | str:
     """A profile that is known to maximise the welfare, or the reason why none was found."""
     counts = np.diff(store.offsets)
     entries = int(counts[store.paid] @ counts[store.against])
     if entries > MOST_ENTRIES:
         return f"the edges hold {entries:,} payoffs, and the limit is {MOST_ENTRIES:,}"
-    if not plays_itself(store):
+    if not len(store.populations):
         return _best_pure(store, seconds)
     if game.size > MOST_BRANCHED:
         return f"with self-edges the limit is {MOST_BRANCHED} actions in all"
@@ -47,7 +42,7 @@ def _best_pure(store: Blocks, seconds: float) -> Floats | str:
     size, counts = len(store.own), np.diff(store.offsets)
     edge, row, column, value = store.cells()
     pairs = size + np.arange(len(edge))
-    sums = [(by_action(np.arange(len(counts)), store.offsets), np.arange(size), np.ones(size))]
+    sums = [(owners_of(store.offsets), np.arange(size), np.ones(size))]
     first = len(counts)
     for players, action in (store.paid, row), (store.against, column):
         starts = first + offsets_of(counts[players])

@@ -10,6 +10,7 @@ import numpy as np
 from bendixson.model.arrays import Floats, frozen
 from bendixson.model.errors import InputError, positive
 from bendixson.model.game import Game
+from bendixson.model.profiles import pure
 from bendixson.model.results import Result
 from bendixson.model.stores import Blocks, Tensor
 from bendixson.theory.correlated import Distribution, highest, temptations
@@ -17,7 +18,7 @@ from bendixson.theory.equilibria.nash import nash
 from bendixson.theory.equilibria.results import Equilibria
 from bendixson.theory.equilibria.search import DEFAULT_SECONDS, REGRET_SLACK
 from bendixson.theory.minimax import minimax
-from bendixson.theory.optimum import network_optimum, plays_itself
+from bendixson.theory.optimum import network_optimum
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -124,24 +125,17 @@ def _tensor(game: Game) -> Tensor | str:
     store = game.store
     if isinstance(store, Tensor):
         return store
-    if plays_itself(store):
+    if len(store.populations):
         return "a population plays itself, so a mediator has no pure profiles to draw"
     if game.count > MOST_PLAYERS or math.prod(game.shape) * game.size > MOST_GAINS:
         return "the game has too many pure profiles"
-    actions = np.indices(game.shape, sparse=True)
-    tensors = np.zeros((game.count, *game.shape))
-    for player, own in enumerate(game.split(store.own)):
-        tensors[player] += own[actions[player]]
-    for edge, (player, other, share) in enumerate(zip(store.paid, store.against, store.shares)):
-        tensors[player] += share * store.block(player, edge)[actions[player], actions[other]]
-    return Tensor(tensors)
+    return store.tabulated()
 
 
 def _optimum(game: Game, tensor: Tensor | str, seconds: float) -> Outcome:
     x: Floats | str
     if isinstance(tensor, Tensor):
-        x = np.zeros(game.size)
-        x[game.offsets[:-1] + np.unravel_index(tensor.tensors.sum(axis=0).argmax(), game.shape)] = 1
+        x = pure(np.array(np.unravel_index(tensor.tensors.sum(axis=0).argmax(), game.shape)), game.offsets)
     else:
         assert isinstance(game.store, Blocks)
         x = network_optimum(game, game.store, seconds)

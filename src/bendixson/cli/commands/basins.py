@@ -21,7 +21,7 @@ def basins(
         Any, Option(parser=str, metavar="PROFILE", help="A profile that the grid passes through.")
     ] = None,
     seed: options.Seed = 0,
-    budget: ensembles.Budget = 1.0,
+    budget: options.Budget = 1.0,
     threads: options.Threads = None,
     cluster: ensembles.Cluster = None,
     checkpoint: ensembles.Checkpoint = None,

@@ -21,7 +21,7 @@ def compare(
     start: options.Start = None,
     until: Annotated[float | None, Option(help="The time or round up to which to average.")] = None,
     seed: options.Seed = 0,
-    budget: Annotated[float, Option(help="Multiplies the work allowed before saying undecided.")] = 1.0,
+    budget: options.Budget = 1.0,
     threads: options.Threads = None,
 ) -> "bx.Comparison":
     """Set the outcome, welfare and regret of several rules side by side."""

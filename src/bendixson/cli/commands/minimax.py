@@ -2,6 +2,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import bendixson as bx
+from bendixson.model.wording import remainder
 
 _SHOWN = 30
 
@@ -15,7 +16,7 @@ class _Values:
 
     def summary(self) -> str:
         lines = [f"  {name}: {value:.6g}" for name, value in zip(self.players, self.values[:_SHOWN])]
-        more = [f"  and {len(self.values) - _SHOWN:,} more"] * (len(self.values) > _SHOWN)
+        more = remainder(len(self.values), _SHOWN, "  and {} more")
         return "\n".join([f"Minimax values, which sum to {sum(self.values):.6g}:", *lines, *more])
 
     def to_dict(self) -> dict[str, Any]:

@@ -10,7 +10,7 @@ def nash(
     game: "bx.Game",
     exact: Annotated[bool, Option("--exact", help="Give probabilities as fractions, where known.")] = False,
     limit: Annotated[int | None, Option(metavar="N", help="Seek this many equilibria, then stop.")] = None,
-    budget: options.Budget = None,
+    budget: options.Seconds = None,
     seed: options.Seed = 0,
 ) -> "bx.Equilibria":
     """List Nash equilibria, and say whether they are all there are."""

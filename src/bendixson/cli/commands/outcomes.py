@@ -20,7 +20,7 @@ def outcomes(
     start: options.Start = None,
     starts: options.Starts = None,
     seed: options.Seed = 0,
-    budget: ensembles.Budget = 1.0,
+    budget: options.Budget = 1.0,
     threads: options.Threads = None,
     cluster: ensembles.Cluster = None,
     checkpoint: ensembles.Checkpoint = None,

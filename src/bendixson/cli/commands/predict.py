@@ -5,15 +5,8 @@ from typer import Option
 import bendixson as bx
 from bendixson.cli import options
 
-Start = Annotated[
-    Any,
-    Option(
-        parser=str,
-        metavar="PROFILE",
-        help="Probabilities such as 0.8,0.6, or JSON, or a file; or 'game' for the start that the game "
-        "offers. By default the answer covers all interior starts.",
-    ),
-]
+_HELP = f"{options.PROFILE} By default the answer covers all interior starts."
+Start = Annotated[Any, Option(parser=str, metavar="PROFILE", help=_HELP)]
 
 
 def predict(game: "bx.Game", rule: options.Rule = None, start: Start = None) -> "bx.Prediction":

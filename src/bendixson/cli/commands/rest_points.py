@@ -10,7 +10,7 @@ def rest_points(
     game: "bx.Game",
     rule: options.Rule = None,
     limit: Annotated[int | None, Option(metavar="N", help="Seek this many points, then stop.")] = None,
-    budget: options.Budget = None,
+    budget: options.Seconds = None,
     seed: options.Seed = 0,
 ) -> "bx.RestPoints":
     """List the profiles at which a rule stands still, with their stability."""

@@ -27,7 +27,7 @@ def sweep(
     sobol: ensembles.Sobol = False,
     bisections: Annotated[int, Option(help="How often to halve the step across a change.")] = 12,
     seed: options.Seed = 0,
-    budget: ensembles.Budget = 1.0,
+    budget: options.Budget = 1.0,
     threads: options.Threads = None,
     cluster: ensembles.Cluster = None,
     checkpoint: ensembles.Checkpoint = None,

@@ -52,7 +52,7 @@ class FictitiousPlay(Deterministic):
         return BestResponse() if self.temperature is None else Logit(self.temperature)
 
     @property
-    def monotone(self) -> bool:  # type: ignore[override]
+    def monotone(self) -> bool:
         return self.temperature is None
 
     @property

@@ -56,7 +56,7 @@ class FoReL(Deterministic):
                 object.__setattr__(self, name, tuple(value))
         for rate in _listed(self.rate):
             positive(rate, "rate")
-        for regularizer in _listed(self.regularizer):
+        for regularizer in self.regularizers:
             if not isinstance(regularizer, Regularizer):
                 raise InputError(
                     f"{regularizer!r} is not a regularizer. "
@@ -64,17 +64,22 @@ class FoReL(Deterministic):
                 )
 
     @property
+    def regularizers(self) -> tuple[Any, ...]:
+        """One for all players, or one for each."""
+        return _listed(self.regularizer)
+
+    @property
     def steep(self) -> bool:
         """Whether every regularizer is known to be steep."""
-        return all(regularizer.steep for regularizer in _listed(self.regularizer))
+        return all(regularizer.steep for regularizer in self.regularizers)
 
     @property
     def entropic(self) -> bool:
-        return all(isinstance(regularizer, Entropy) for regularizer in _listed(self.regularizer))
+        return all(isinstance(regularizer, Entropy) for regularizer in self.regularizers)
 
     @property
     def builtin(self) -> bool:
-        return not any(isinstance(regularizer, Separable) for regularizer in _listed(self.regularizer))
+        return not any(isinstance(regularizer, Separable) for regularizer in self.regularizers)
 
     @property
     def blur(self) -> float:

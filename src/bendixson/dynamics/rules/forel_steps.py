@@ -63,7 +63,7 @@ class FoReLSteps(Deterministic):
         return FoReL(self.regularizer, self.step)
 
     @property
-    def monotone(self) -> bool:  # type: ignore[override]
+    def monotone(self) -> bool:
         """An optimist retreats from an action whose lead is shrinking."""
         return not self.optimistic
 

@@ -21,7 +21,6 @@ from bendixson.engine.structs import at, inline
 from bendixson.model.arrays import Floats, places_within
 from bendixson.model.errors import InputError, finite_array, not_negative
 from bendixson.model.game import Game
-from bendixson.model.stores import Tensor
 
 # The parameters: these three, a cushion for each action, and then the matrix if there is one.
 _AT_BIRTH, _BY_MATRIX, _UNIFORM, _CUSHIONS = range(4)
@@ -117,15 +116,10 @@ class ReplicatorMutator(Deterministic):
         """About how often a player has the chance to mutate."""
         if not self.at_birth:
             return 1.0
-        stores = [stage.store for stage in game.stages]
-        payoffs = [
-            part
-            for store in stores
-            for part in ([store.tensors] if isinstance(store, Tensor) else [store.entries, store.own])
-        ]
+        payoffs = [part for stage in game.stages for part in stage.store.parts]
         if any(part.min(initial=0.0) < 0 for part in payoffs):
             raise InputError("With at_birth, payoffs are birth rates, so none may be negative. Add to them.")
-        return float(sum(part.max(initial=0.0) for part in payoffs)) / len(stores)
+        return float(sum(part.max(initial=0.0) for part in payoffs)) / len(game.stages)
 
     def _cushions(self, game: Game) -> Floats:
         """One for each of a player's actions. It is 0 for an action that none mutates into."""

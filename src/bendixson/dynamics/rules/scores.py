@@ -7,7 +7,7 @@ from bendixson.dynamics.equations import Player
 from bendixson.dynamics.regularizers import Entropy
 from bendixson.engine.numbers import primal, where
 from bendixson.engine.structs import inline
-from bendixson.model.arrays import Floats, by_action, by_player
+from bendixson.model.arrays import Floats, by_action, playerwise
 from bendixson.model.game import Game
 
 _FELT = 20.0
@@ -35,7 +35,7 @@ def stop_short_of_switches(me: Player) -> None:
 
 def as_gaps(game: Game, scores: Floats) -> Floats:
     """The scores, changed in place into gaps to the leader."""
-    scores -= by_action(by_player(np.maximum, scores, game.offsets), game.offsets)
+    scores -= playerwise(np.maximum, scores, game.offsets)
     return scores
 
 

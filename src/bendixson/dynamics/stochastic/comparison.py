@@ -9,7 +9,7 @@ from bendixson.dynamics.defaults import rule_for
 from bendixson.dynamics.rule import Rule
 from bendixson.dynamics.rules.forel import Replicator
 from bendixson.dynamics.rules.gradient import Gradient
-from bendixson.dynamics.simulate import simulate
+from bendixson.dynamics.simulate import DEFAULT_NUMBERS, simulate
 from bendixson.dynamics.stochastic.populations import PopulationRule
 from bendixson.dynamics.stochastic.runs import StochasticRule
 from bendixson.dynamics.trajectory import Trajectory
@@ -20,8 +20,6 @@ from bendixson.model.results import Result
 from bendixson.model.stores import Meetings
 
 TIMES = 201
-NUMBERS = 12_500_000
-"""The default times thin out until the replicates' output is no larger than this: 100 MB."""
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -76,7 +74,7 @@ def side_by_side(
     count, pace = whole(starts, "starts, which counts replicates,"), agents.pace(game)
     if times is None:
         outputs = count * (game.size if record is None else 1)
-        times = np.linspace(0, positive(until, "until"), min(TIMES, max(2, NUMBERS // outputs)))
+        times = np.linspace(0, positive(until, "until"), min(TIMES, max(2, DEFAULT_NUMBERS // outputs)))
         rounds = np.unique(np.round(times / pace))
     else:
         rounds = np.round(finite_array(times, "times") / pace)
@@ -84,9 +82,8 @@ def side_by_side(
     ideal = simulate(game, model, start=start, times=rounds * pace, **shared)
     sampled = simulate(game, agents, start=ideal.start, starts=count, times=rounds, **shared)
     distance = np.sqrt(np.square(sampled.x - ideal.x).mean(axis=(0, 2)))
-    return SideBySide(
-        ideal.t, sampled, ideal, distance, np.sqrt(np.square(sampled.mean - ideal.x).mean(axis=1))
-    )
+    bias = np.sqrt(np.square(sampled.mean - ideal.x).mean(axis=1))
+    return SideBySide(ideal.t, sampled, ideal, distance, bias)
 
 
 def _checked_model(game: Game, agents: Any, model: Rule | None) -> Rule:

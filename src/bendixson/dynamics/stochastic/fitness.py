@@ -6,7 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from bendixson.engine.inlining import inline_methods
-from bendixson.model.arrays import Floats
+from bendixson.model.arrays import Floats, owners_of
 from bendixson.model.game import Game
 from bendixson.model.stores import Meetings, Tensor
 
@@ -43,7 +43,7 @@ def within_populations(game: Game, size: int) -> tuple[sparse.csr_array, Floats]
     """C and c, such that payoffs change by `C @ x + c` because nobody in a population meets itself."""
     if isinstance(game.store, Tensor):
         return sparse.csr_array((game.size, game.size)), np.zeros(game.size)
-    owner, entries = np.repeat(np.arange(game.count), game.shape), game.store.matrix.tocoo()
+    owner, entries = owners_of(game.offsets), game.store.matrix.tocoo()
     own = entries.data * (owner[entries.row] == owner[entries.col]) / (size - 1)
     change = sparse.csr_array((own, entries.coords), entries.shape)
     return change, -change.diagonal()

@@ -53,9 +53,8 @@ class Fixation(Result):
         if self.probability < 1e-300 and math.isfinite(self.log10):
             figure = f"{10 ** (self.log10 % 1):.4g}e{math.floor(self.log10)}"
         low, high = self.interval
-        how = (
-            "exact" if self.exact else f"95% interval {low:.3g} to {high:.3g}, {self.replicates:,} replicates"
-        )
+        sampled = f"95% interval {low:.3g} to {high:.3g}, {self.replicates:,} replicates"
+        how = "exact" if self.exact else sampled
         text = (
             f"Action {quoted(self.mutant)} takes over from {quoted(self.resident)} with probability "
             f"{figure} ({how}), against a neutral {self.neutral:.3g}, under {self.rule}."
@@ -164,8 +163,6 @@ def _sample(
 
 def _lower_bound(successes: int, trials: int) -> float:
     """Clopper and Pearson's."""
-    return (
-        float(special.betaincinv(successes, trials - successes + 1, (1 - CONFIDENCE) / 2))
-        if successes
-        else 0.0
-    )
+    if not successes:
+        return 0.0
+    return float(special.betaincinv(successes, trials - successes + 1, (1 - CONFIDENCE) / 2))

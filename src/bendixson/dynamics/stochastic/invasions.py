@@ -12,6 +12,7 @@ from bendixson.model.arrays import Floats, Ints
 from bendixson.model.errors import InputError, quoted, suggestion, whole
 from bendixson.model.game import Game
 from bendixson.model.stores import Meetings
+from bendixson.model.wording import remainder
 
 
 class Invasion(NamedTuple):
@@ -56,10 +57,8 @@ def invasion_of(
     else:
         reduced = two_actions(game, np.array(residents), home, new)
     places = None if cells is None else np.unique(_indices(cells, game.names, "cells"))
-    count, individuals = (
-        whole(mutants if places is None else len(places), "mutants"),
-        rule.individuals(reduced),
-    )
+    count = whole(mutants if places is None else len(places), "mutants")
+    individuals = rule.individuals(reduced)
     if count > individuals:
         raise InputError(f"mutants is {count:,}, but the population has {individuals:,} individuals.")
     return Invasion(reduced, names[new], names[residents[home]], count, individuals, places)
@@ -94,7 +93,7 @@ def _indices(given: Any, names: Sequence[Any], what: str) -> list[int]:
     given = [given] if isinstance(given, str | numbers.Number) else list(given)
     for name in given:
         if str(name) not in index:
-            first = ", ".join(map(quoted, names[:5])) + (", ..." if len(names) > 5 else "")
+            first = ", ".join([*map(quoted, names[:5]), *remainder(len(names), 5, "...")])
             raise InputError(
                 f"{what} names {quoted(name)}, which is none of {first}.{suggestion(name, index)}"
             )

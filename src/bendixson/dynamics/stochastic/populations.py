@@ -14,7 +14,7 @@ from bendixson.dynamics.stochastic.well_mixed import WellMixed, well_mixed
 from bendixson.engine.random import Keys, bits, fraction, halves
 from bendixson.engine.structs import inline
 from bendixson.model.arrays import Floats, Ints
-from bendixson.model.errors import InputError, positive, whole
+from bendixson.model.errors import InputError, not_negative, whole
 from bendixson.model.game import Game
 from bendixson.model.stores import Meetings
 
@@ -51,9 +51,7 @@ class PopulationRule(StochasticRule):
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "size", whole(self.size, "size", 2))
-        object.__setattr__(
-            self, "selection", 0.0 if self.selection == 0 else positive(self.selection, "selection")
-        )
+        object.__setattr__(self, "selection", not_negative(self.selection, "selection"))
         check_rates(self, "mutation", zero=True)
         if self.size > LARGEST_SIZE:
             raise InputError(f"size must be at most {LARGEST_SIZE:,}. For more, use Replicator().")

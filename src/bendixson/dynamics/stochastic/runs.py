@@ -14,9 +14,10 @@ from bendixson.dynamics.rule import Orbits, Request, Rule
 from bendixson.dynamics.stochastic.scheduled import ScheduledRuns
 from bendixson.engine.random import Keys, replicate_keys
 from bendixson.engine.threads import check_in, run_all
-from bendixson.model.arrays import Floats, Ints, by_player
+from bendixson.model.arrays import Floats, Ints, widest_gaps
 from bendixson.model.errors import InputError
 from bendixson.model.game import Game
+from bendixson.model.profiles import pure
 from bendixson.model.schedule import Schedule
 
 Done = TypeVar("Done")
@@ -146,10 +147,9 @@ def stakes(game: Game) -> float:
     """The widest gap between two of a player's actions at a few pure profiles, or 1 if there is none."""
     widest, generator = 0.0, np.random.default_rng(0)
     for _ in range(max(1, min(16, BUFFER // game.size))):
-        profile = np.zeros(game.size)
-        profile[game.offsets[:-1] + generator.integers(np.diff(game.offsets))] = 1
+        profile = pure(generator.integers(np.diff(game.offsets)), game.offsets)
         payoffs = game.action_payoffs(profile)
-        gaps = by_player(np.maximum, payoffs, game.offsets) - by_player(np.minimum, payoffs, game.offsets)
+        gaps = widest_gaps(payoffs, game.offsets)
         widest = max(widest, float(gaps.max()))
     return widest or 1.0
 

@@ -35,8 +35,8 @@ def _learn(settings: tuple[float, ...], agent: Agent) -> None:
 
 
 @kernel
-def _play(settings: Any, arena: Any, layout: Any, crowd: Any, task: Any) -> None:
-    play_rounds(_learn, settings, arena, layout, crowd, task)
+def _play(settings: Any, arena: Any, layout: Any, crowd: Any, stint: Any) -> None:
+    play_rounds(_learn, settings, arena, layout, crowd, stint)
 
 
 @dataclass(frozen=True)

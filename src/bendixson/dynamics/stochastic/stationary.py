@@ -17,6 +17,7 @@ from bendixson.engine.threads import thread_count
 from bendixson.model.arrays import Floats, Ints
 from bendixson.model.errors import InputError, quoted, whole
 from bendixson.model.game import Game
+from bendixson.model.profiles import pure
 from bendixson.model.results import Result
 from bendixson.model.stores import Meetings
 
@@ -127,8 +128,8 @@ def _rare_mutation(game: Game, rule: PopulationRule) -> Chain:
         raise InputError(
             "The game has too many pure profiles for the limit of rare mutation. Give a mutation."
         )
-    pure, batches = np.array(list(np.ndindex(game.shape))), []
-    for state, residents in enumerate(pure):
+    corners, batches = np.array(list(np.ndindex(game.shape))), []
+    for state, residents in enumerate(corners):
         for player, count in enumerate(game.shape):
             for mutant in np.delete(np.arange(count), residents[player]).tolist():
                 invasion = Invasion(two_actions(game, residents, player, mutant), "", "", 1, rule.size)
@@ -138,14 +139,8 @@ def _rare_mutation(game: Game, rule: PopulationRule) -> Chain:
                 except TooLarge:
                     raise InputError("size is too large for the limit of rare mutation. Lower it.") from None
                 batches.append((np.array([state]), np.array([target]), np.array([log])))
-    profiles = _pure_profiles(game, pure)
-    return Chain(profiles, profiles.astype(np.int64) * rule.size, moves_of(len(pure), batches))
-
-
-def _pure_profiles(game: Game, actions: Ints) -> Floats:
-    profiles = np.zeros((len(actions), game.size))
-    np.put_along_axis(profiles, game.offsets[:-1] + actions, 1, axis=1)
-    return profiles
+    profiles = pure(corners, game.offsets)
+    return Chain(profiles, profiles.astype(np.int64) * rule.size, moves_of(len(corners), batches))
 
 
 def _sampled(
@@ -153,7 +148,7 @@ def _sampled(
 ) -> Stationary:
     samples = min(SAMPLES, max(16, SAMPLED_NUMBERS // game.size))
     rounds = np.unique(np.linspace(until // 2, until, samples).astype(np.int64))
-    starts = _pure_profiles(game, np.arange(replicates)[:, None] % np.diff(game.offsets))
+    starts = pure(np.arange(replicates)[:, None] % np.diff(game.offsets), game.offsets)
     social, sums = isinstance(game.store, Meetings), np.zeros(starts.shape, dtype=np.int64)
     cells, unit = (game.count, 1) if social else (1, rule.size)
 
@@ -173,18 +168,8 @@ def _sampled(
     probabilities, errors = _estimate(shares / len(rounds))
     mean, mean_errors = _estimate(sums / (unit * len(rounds)))
     converged = bool((seen.var(axis=(0, 1)) <= MIXED**2 * seen.var(axis=1).mean(axis=0)).all())
-    return Stationary(
-        counts,
-        probabilities,
-        np.log10(probabilities),
-        errors,
-        mean,
-        mean_errors,
-        False,
-        converged,
-        rule,
-        game,
-    )
+    logs = np.log10(probabilities)
+    return Stationary(counts, probabilities, logs, errors, mean, mean_errors, False, converged, rule, game)
 
 
 def _estimate(by_replicate: Floats) -> tuple[Floats, Floats]:

@@ -9,7 +9,7 @@ from bendixson.dynamics.stochastic.census import Census, weighted
 from bendixson.dynamics.stochastic.fitness import Fitness, within_populations
 from bendixson.engine.inlining import inline_methods, signed
 from bendixson.engine.random import Keys, below, bits, halves
-from bendixson.model.arrays import Floats, Ints, by_action, offsets_of
+from bendixson.model.arrays import Floats, Ints, by_action, offsets_of, owners_of
 from bendixson.model.errors import InputError
 from bendixson.model.game import Game
 from bendixson.model.stores import Tensor
@@ -107,7 +107,7 @@ class WellMixed(NamedTuple):
 
 
 def well_mixed(game: Game, fitness: Fitness, size: int) -> WellMixed:
-    owners = by_action(np.arange(game.count), game.offsets)
+    owners = owners_of(game.offsets)
     if isinstance(game.store, Tensor):
         constants, (indptr, coefficients, factors) = np.zeros(game.size), _terms(game, game.store, size)
     else:

@@ -24,7 +24,7 @@ def of_spectrum(spectrum: Spectrum, ax: Axes) -> None:
         ax.axhspan(exponent - error, exponent + error, color=colour(index), alpha=0.15, linewidth=0)
         entries.append((line, f"{exponent:.3g} ± {error:.1g}"))
     ax.axhline(0, color=GREY, linewidth=0.8, zorder=1)
-    ax.set(xlabel="round" if spectrum.rule.discrete else "time", ylabel="Lyapunov exponent")
+    ax.set(xlabel=spectrum.rule.clock, ylabel="Lyapunov exponent")
     ax.ticklabel_format(axis="x", scilimits=(-3, 4))
     legend(ax, entries)
 

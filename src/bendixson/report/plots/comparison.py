@@ -50,6 +50,6 @@ def _against_time(comparison: Comparison, ax: Axes, figure: str, title: str) -> 
     lines = [
         ax.plot(row.t, getattr(row, figure), color=colour(i), linewidth=1.2)[0] for i, row in enumerate(rows)
     ]
-    units = np.unique(["round" if row.rule.discrete else "time" for row in rows])[::-1]
+    units = np.unique([row.rule.clock for row in rows])[::-1]
     ax.set(xscale="log", xlabel=" or ".join(units), ylabel=title)
     legend(ax, zip(lines, (plain_text(row.name, _LONGEST_NAME) for row in rows)))

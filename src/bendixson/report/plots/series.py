@@ -12,6 +12,7 @@ from bendixson.dynamics.projections import projection_of
 from bendixson.dynamics.stochastic.comparison import SideBySide
 from bendixson.dynamics.trajectory import Trajectory
 from bendixson.model.arrays import Floats
+from bendixson.model.axes import axes_of
 from bendixson.model.schedule import Schedule
 from bendixson.report.effort import SEARCH_SECONDS
 from bendixson.report.plots.phases import shade_phases
@@ -118,8 +119,7 @@ def _probabilities(run: Trajectory) -> tuple[Floats, list[str]]:
         x = (groups.matrix @ x.reshape(-1, game.size).T).T.reshape(*x.shape[:-1], -1)
         columns = groups.columns
     elif columns is None:
-        players = range(min(game.count, MOST_LINES))
-        columns = tuple((game.names[i], action) for i in players for action in game.actions_of(i))
+        columns = axes_of(game, range(min(game.count, MOST_LINES)))
     shown = range(0, len(columns), 2 if game.binary and game.count > 1 else 1)[:MOST_LINES]
     return x[..., shown], [action_label(*columns[index], game.count == 1) for index in shown]
 
@@ -152,7 +152,7 @@ def _time_axis(ax: Axes, run: Trajectory, log: bool | None) -> None:
         t = t[t > 0]
     if t[0] < t[-1]:
         ax.set_xlim(t[0], t[-1])
-    ax.set_xlabel("round" if run.rule.discrete else "time")
+    ax.set_xlabel(run.rule.clock)
 
 
 def _payoff_axis(ax: Axes, run: Trajectory, name: str) -> None:

@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 
-from bendixson.model.arrays import Floats, Ints, places_within
-from bendixson.model.axes import place_of
+from bendixson.model.arrays import Floats, Ints, places_within, stretches
+from bendixson.model.axes import axis_at, place_of
 from bendixson.model.errors import InputError
 from bendixson.model.game import Game
 from bendixson.report.plots.style import GREY, INK, action_label, plain_text
@@ -89,9 +89,7 @@ def space(game: Game, ax: Axes, coordinates: Any = None) -> Space:
 
 def column_label(game: Game, column: int) -> str:
     """The player and the action at this place of a flat profile."""
-    player = int(np.searchsorted(game.offsets, column, "right")) - 1
-    action = game.actions_of(player)[column - game.offsets[player]]
-    return action_label(game.names[player], action, game.count == 1)
+    return action_label(*axis_at(game, column), game.count == 1)
 
 
 def chosen_columns(game: Game, coordinates: Any) -> Ints:
@@ -153,7 +151,7 @@ def _simplices(game: Game, ax: Axes, players: Ints) -> Space:
         name = ", ".join(plain_text(game.actions_of(player)[a]) for player, a in zip(players, chosen))
         side = "top" if outward[-1] < 0 else "bottom"
         _write(ax, corner + _LABEL_GAP * outward, name, ha="center", va=side, color=INK, zorder=6)
-    return Space(ax, np.repeat(game.offsets[players], counts) + places_within(counts), weights)
+    return Space(ax, stretches(game.offsets[players], counts), weights)
 
 
 def _write(ax: Any, place: Floats, text: str, **style: Any) -> None:

@@ -16,16 +16,7 @@ from bendixson.model.arrays import Floats, Ints
 from bendixson.model.errors import InputError, real
 from bendixson.model.game import Game
 from bendixson.report.plots.graph import MOST_PLACED, layout
-from bendixson.report.plots.style import (
-    BLUE,
-    GREY,
-    ORANGE,
-    PALE,
-    action_label,
-    axes_or_new,
-    colour,
-    legend,
-)
+from bendixson.report.plots.style import BLUE, GREY, ORANGE, PALE, action_label, axes_or_new, colour, legend
 
 MOST_PIXELS = 2048
 """Along a side of the image."""
@@ -50,7 +41,7 @@ def animate(run: Trajectory, *, ax: Axes | None = None) -> FuncAnimation:
 
     def frame(index: int) -> Any:
         show(profiles[index])
-        ax.set_title(f"{'round' if run.rule.discrete else 'time'} {run.t[index]:.4g}", loc="left", size=10)
+        ax.set_title(f"{run.rule.clock} {run.t[index]:.4g}", loc="left", size=10)
 
     frames = np.unique(np.linspace(0, len(run.t) - 1, MOST_FRAMES).round().astype(int))
     return FuncAnimation(ax.figure, frame, frames.tolist(), interval=80)  # type: ignore[arg-type]

@@ -24,7 +24,7 @@ def minimax_guarantee(scope: Scope) -> Finding:
         lambda i: f"nothing was checked: {scope.name(i)} has more than {MOST_ACTIONS} actions",
     )
     if blocks is not None:
-        selves = np.bincount(blocks.paid[blocks.paid == blocks.against], minlength=setting.game.count)
+        selves = np.bincount(blocks.populations, minlength=setting.game.count)
         scope.require_everywhere(selves == 0, lambda i: f"{scope.name(i)} plays against itself")
     values = minimax(setting.game)
     bound = float(values.sum())

@@ -10,7 +10,7 @@ from bendixson.model.stores import Tensor
 from bendixson.theory.equilibria import faces, normal_form, pivoting
 from bendixson.theory.equilibria.enumeration import LEAST_PIVOT, MARGIN
 from bendixson.theory.equilibria.polymatrix import Polymatrix
-from bendixson.theory.equilibria.search import CONTINUUM, Budget, Exhausted, Found
+from bendixson.theory.equilibria.search import CONTINUUM, SEARCHED, Budget, Exhausted, Found
 
 SUPPORTS_AT_ONCE = 1_000
 
@@ -36,7 +36,7 @@ def _add(found: Found, profiles: Floats, budget: Budget) -> None:
 
 
 def _search(store: Tensor, found: Found, budget: Budget) -> None:
-    found.shortfall = "mixed ones are searched for, not enumerated"
+    found.shortfall = SEARCHED
     masks = itertools.islice(normal_form.supports(store.tensors.shape[1:]), normal_form.MOST_SUPPORTS)
     for profiles in normal_form.equalised(store, masks, budget):
         found.extend(normal_form.thinned(store, profiles), budget.count)

@@ -14,7 +14,7 @@ from collections.abc import Iterator
 import numpy as np
 from scipy import sparse
 
-from bendixson.model.arrays import Floats, by_action, by_player
+from bendixson.model.arrays import Floats, by_player, is_highest, normalised
 from bendixson.theory.equilibria import pivoting
 from bendixson.theory.equilibria.enumeration import WORK
 from bendixson.theory.equilibria.polymatrix import Polymatrix
@@ -67,8 +67,8 @@ def _guesses(game: Polymatrix, budget: Budget, random: np.random.Generator) -> I
             regret = by_player(np.maximum, payoffs, offsets).sum(axis=1) - np.vecdot(x, payoffs)
             guesses[regret < least], least = payoffs[regret < least], np.minimum(regret, least)
             ahead, before = payoffs + FORESIGHT * (payoffs - before), payoffs
-            best = (ahead == by_action(by_player(np.maximum, ahead, offsets), offsets)).astype(np.float32)
-            x += GUESS_STEP * (best / by_action(by_player(np.add, best, offsets), offsets) - x)
+            best = is_highest(ahead, offsets).astype(np.float32)
+            x += GUESS_STEP * (normalised(best, offsets) - x)
         yield from guesses[least.argsort()]
 
 

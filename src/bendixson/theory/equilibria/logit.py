@@ -7,7 +7,7 @@ log(1 + precision), and it is followed by arc length, since the precision may tu
 
 import numpy as np
 
-from bendixson.model.arrays import Floats, by_action, by_player
+from bendixson.model.arrays import Floats, by_action, by_player, normalised, owners_of, playerwise
 from bendixson.model.stores import Tensor
 from bendixson.theory.equilibria import normal_form
 from bendixson.theory.equilibria.search import Budget
@@ -44,7 +44,7 @@ def logit_equilibrium(store: Tensor, budget: Budget, seed: int) -> Floats | None
 
 
 def _log_shares(store: Tensor, scores: Floats) -> Floats:
-    scores = scores - by_action(by_player(np.maximum, scores, store.offsets), store.offsets)
+    scores = scores - playerwise(np.maximum, scores, store.offsets)
     return scores - by_action(np.log(by_player(np.add, np.exp(scores), store.offsets)), store.offsets)
 
 
@@ -54,7 +54,7 @@ def _equations(store: Tensor, bias: Floats, point: Floats) -> tuple[Floats, Floa
     x = np.exp(_log_shares(store, logs))
     (payoffs,), (jacobian,) = normal_form.slopes(store, x[None])
     target = _log_shares(store, precision * payoffs + bias)
-    owner = by_action(np.arange(len(store.tensors)), store.offsets)
+    owner = owners_of(store.offsets)
     teammates, identity = owner[:, None] == owner, np.eye(len(x))
     by_scores = identity - teammates * np.exp(target)
     by_logs = precision * by_scores @ (jacobian * x) @ (identity - teammates * x) - identity
@@ -89,10 +89,8 @@ def _correct(
 
 def _polished(store: Tensor, x: Floats) -> Floats | None:
     """An equilibrium on one of the supports that `x` suggests."""
-    used = x >= np.array([1e-4, 1e-2, 1e-1])[:, None] * by_action(
-        by_player(np.maximum, x, store.offsets), store.offsets
-    )
-    starts = x * used / by_action(by_player(np.add, x * used, store.offsets), store.offsets)
+    used = x >= np.array([[1e-4], [1e-2], [1e-1]]) * playerwise(np.maximum, x, store.offsets)
+    starts = normalised(x * used, store.offsets)
     candidates = normal_form.equalise(store, starts, used)
     near = [c for c in candidates if abs(c - x).max() < 0.05 and normal_form.is_equilibrium(store, c[None])]
     return near[0] if near else None

@@ -18,13 +18,7 @@ from bendixson.theory.equilibria.logit import logit_equilibrium
 from bendixson.theory.equilibria.polymatrix import Polymatrix
 from bendixson.theory.equilibria.responses import discontented, repair, respond
 from bendixson.theory.equilibria.results import Equilibria, Equilibrium
-from bendixson.theory.equilibria.search import (
-    DEFAULT_SECONDS,
-    Budget,
-    Found,
-    gains,
-    negligible,
-)
+from bendixson.theory.equilibria.search import DEFAULT_SECONDS, SEARCHED, Budget, Found, gains, negligible
 from bendixson.theory.structure.elimination import network_rounds, tensor_rounds
 from bendixson.theory.structure.network import Network
 
@@ -103,7 +97,7 @@ def _of_core(store: Tensor, budget: Budget, exact: bool, seed: int) -> Found:
         if (x := logit_equilibrium(scaled, budget, seed)) is not None:
             found.extend([x], budget.count)
         normal_form.search_supports(scaled, found, budget)
-    found.shortfall = budget.shortfall(len(found.profiles)) or "mixed ones are searched for, not enumerated"
+    found.shortfall = budget.shortfall(len(found.profiles)) or SEARCHED
     return found
 
 

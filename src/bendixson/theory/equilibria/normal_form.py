@@ -6,7 +6,8 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from bendixson.model.arrays import Bools, Floats, by_action, by_player
+from bendixson.model.arrays import Bools, Floats, normalised, owners_of
+from bendixson.model.profiles import pure
 from bendixson.model.stores import Tensor
 from bendixson.theory.equilibria.search import REGRET_SLACK, Budget, Found, gains
 
@@ -31,9 +32,7 @@ def pure_equilibria(store: Tensor, most: int) -> Floats:
     for player, tensor in enumerate(store.tensors):
         stable &= tensor == tensor.max(axis=player, keepdims=True)
     actions = np.transpose(np.unravel_index(np.flatnonzero(stable)[:most], stable.shape))
-    profiles = np.zeros((len(actions), store.offsets[-1]))
-    np.put_along_axis(profiles, actions + store.offsets[:-1], 1, axis=1)
-    return profiles
+    return pure(actions, store.offsets)
 
 
 def scaled(store: Tensor) -> Tensor:
@@ -60,7 +59,7 @@ def slopes(store: Tensor, x: Floats) -> tuple[Floats, Floats]:
 
 def _imbalance(store: Tensor, x: Floats, used: Bools) -> tuple[Floats, Floats, Floats]:
     """The used actions' payoffs less their means, the derivative of that, and the projection on the face."""
-    owner = by_action(np.arange(len(store.tensors)), store.offsets)
+    owner = owners_of(store.offsets)
     together = (owner[:, None] == owner) & used[:, None, :]
     centre = used[:, :, None] * (np.eye(len(owner)) - together / together.sum(axis=2, keepdims=True))
     payoffs, jacobian = slopes(store, x)
@@ -122,7 +121,7 @@ def equalised(store: Tensor, masks: Iterator[Bools], budget: Budget) -> Iterator
     while not budget.spent() and (chosen := list(itertools.islice(masks, batch))):
         used = np.repeat(chosen, starts, axis=0)
         x = used * random.gamma(3, size=used.shape)
-        yield equalise(store, x / by_action(by_player(np.add, x, store.offsets), store.offsets), used)
+        yield equalise(store, normalised(x, store.offsets), used)
 
 
 def is_equilibrium(store: Tensor, x: Floats) -> Bools:

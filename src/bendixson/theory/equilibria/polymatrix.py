@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from bendixson.model.arrays import Floats, Ints
+from bendixson.model.arrays import Floats, Ints, owners_of
 from bendixson.model.stores import Blocks, Tensor
 from bendixson.theory.equilibria.payoffs import exact_payoffs
 from bendixson.theory.equilibria.search import REGRET_SLACK, Numbers, gains
@@ -39,7 +39,7 @@ class Polymatrix:
     @cached_property
     def owner(self) -> Ints:
         """The player of each action."""
-        return np.searchsorted(self.offsets[1:], np.arange(self.size), side="right")
+        return owners_of(self.offsets)
 
     @cached_property
     def matrix(self) -> Floats:

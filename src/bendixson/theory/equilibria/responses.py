@@ -2,8 +2,19 @@
 
 import numpy as np
 
-from bendixson.model.arrays import Bools, Floats, Ints, by_action, by_player, offsets_of, places_within
+from bendixson.model.arrays import (
+    Bools,
+    Floats,
+    Ints,
+    by_action,
+    by_player,
+    is_highest,
+    offsets_of,
+    owners_of,
+    stretches,
+)
 from bendixson.model.game import Game
+from bendixson.model.profiles import pure
 from bendixson.model.stores import Blocks
 from bendixson.theory.equilibria.lemke import MOST_DENSE, some_equilibria
 from bendixson.theory.equilibria.polymatrix import Polymatrix
@@ -18,15 +29,14 @@ def respond(game: Game, budget: Budget, seed: int) -> Floats:
     Each round a random half of the discontented players move, so that neighbours do not flip in step.
     """
     offsets, random, tie = game.offsets, np.random.default_rng(seed), negligible(game)
-    x = np.zeros(game.size)
-    x[offsets[:-1] + random.integers(np.diff(offsets))] = 1
+    x = pure(random.integers(np.diff(offsets)), offsets)
     for _ in range(ROUNDS):
         payoffs = game.action_payoffs(x)
         moving = gains(x, payoffs, offsets) > tie
         if not moving.any() or budget.spent(0.4):
             break
         moving &= random.random(game.count) < 0.5
-        best = payoffs == by_action(by_player(np.maximum, payoffs, offsets), offsets)
+        best = is_highest(payoffs, offsets)
         x[by_action(moving, offsets)] = 0
         x[by_player(np.maximum, best * np.arange(game.size), offsets)[moving]] = 1
     return x
@@ -60,9 +70,9 @@ def _solve_group(store: Blocks, x: Floats, players: Ints, budget: Budget, seed: 
     counts = store.offsets[players + 1] - store.offsets[players]
     if counts.sum() > MOST_DENSE:
         return False
-    actions, offsets = np.repeat(store.offsets[players], counts) + places_within(counts), offsets_of(counts)
+    actions, offsets = stretches(store.offsets[players], counts), offsets_of(counts)
     rows, x[actions] = store.matrix[actions], 0
-    inner, owner = rows[:, actions], by_action(np.arange(len(players)), offsets)
+    inner, owner = rows[:, actions], owners_of(offsets)
     pairs, dense = set(zip(*owner[np.array(inner.nonzero())].tolist())), inner.toarray()
     edges = {(i, j): dense[offsets[i] : offsets[i + 1], offsets[j] : offsets[j + 1]] for i, j in pairs}
     group = Polymatrix(Blocks.of(offsets, edges, rows @ x + store.own[actions]))

@@ -23,6 +23,7 @@ REGRET_SLACK = 1e-9
 ROUNDING = 4 * np.finfo(float).eps
 """The relative error that scaling and shifting may have left in a payoff."""
 CONTINUUM = "some form a continuum, of which only a few points are listed"
+SEARCHED = "mixed ones are searched for, not enumerated"
 GRAIN = np.pi * 1e-5
 """Inexact profiles are one if they round to the same multiples of this. No simple fraction lies midway."""
 
@@ -84,20 +85,13 @@ class Found:
 def negligible(game: Game) -> float:
     """The largest difference between expected payoffs that errors in a computed profile could cause."""
     store = game.store
-    if isinstance(store, Tensor):
-        parts = [(1, store.tensors)]
-    else:
-        parts = [
-            (1 if isinstance(store, Meetings) else np.diff(store.indptr).max(), store.entries),
-            (1, store.own),
-        ]
-    ends = [(count, payoffs.min(), payoffs.max()) for count, payoffs in parts if payoffs.size]
-    return float(
-        sum(
-            n * (REGRET_SLACK * high - REGRET_SLACK * low + 16 * ROUNDING * max(high, -low))
-            for n, low, high in ends
-        )
-    )
+    terms = 1 if isinstance(store, Tensor | Meetings) else np.diff(store.indptr).max()
+    return float(sum(count * _noise(part) for count, part in zip((terms, 1), store.parts) if part.size))
+
+
+def _noise(payoffs: Floats) -> float:
+    low, high = payoffs.min(), payoffs.max()
+    return REGRET_SLACK * high - REGRET_SLACK * low + 16 * ROUNDING * max(high, -low)
 
 
 def _grain(x: Numbers) -> bytes:

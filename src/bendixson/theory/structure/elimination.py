@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from bendixson.model.arrays import Bools, Floats, Ints, offsets_of, places_within
+from bendixson.model.arrays import Bools, Floats, Ints, offsets_of, owner_at, stretches
 from bendixson.theory.structure.network import Network
 from bendixson.theory.structure.signs import ROUNDING
 
@@ -50,11 +50,11 @@ def network_rounds(network: Network) -> Ints:
         if not len(removed):
             break
         rounds[removed] = number
-        losers, losses = np.unique(np.searchsorted(network.offsets, removed, "right") - 1, return_counts=True)
+        losers, losses = np.unique(owner_at(removed, network.offsets), return_counts=True)
         left[losers] -= losses
         met_by = met_by or (offsets_of(np.bincount(against, minlength=len(counts))), np.argsort(against))
         begins, degrees = met_by[0][losers], met_by[0][losers + 1] - met_by[0][losers]
-        players = np.unique(network.paid[met_by[1][np.repeat(begins, degrees) + places_within(degrees)]])
+        players = np.unique(network.paid[met_by[1][stretches(begins, degrees)]])
         players = players[left[players] > 1]
     return rounds
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from bendixson.model.arrays import Bools, Floats, Ints, by_player, offsets_of, places_within
+from bendixson.model.arrays import Bools, Floats, Ints, by_player, offsets_of, owners_of, places_within
 from bendixson.model.stores import Blocks, Meetings
 from bendixson.theory.exact import Exact, rationals
 from bendixson.theory.structure.couplings import Couplings
@@ -125,7 +125,7 @@ class Network:
         groups = np.arange(len(edges)) - column
         first, last = self.entries(edges, row, column), self.entries(edges, -1, column)
         uneven = weighted_gaps(groups, np.ones(len(edges)), first, last, len(edges)) != 0
-        players = np.repeat(np.arange(len(self.counts)), self.counts)
+        players = owners_of(self.offsets)
         biased = self.own(players, places_within(self.counts)) != self.own(players, -1)
         return (
             np.bincount(np.append(self.paid[edges[uneven]], players[biased]), minlength=len(self.counts)) == 0

@@ -8,7 +8,16 @@ from typing import Any
 import numpy as np
 
 from bendixson.dynamics.rule import Rule
-from bendixson.model.arrays import Bools, Floats, Ints, by_action, by_player, offsets_of, places_within
+from bendixson.model.arrays import (
+    Bools,
+    Floats,
+    Ints,
+    by_action,
+    by_player,
+    offsets_of,
+    stretches,
+    widest_gaps,
+)
 from bendixson.model.errors import quoted
 from bendixson.model.game import Game
 from bendixson.model.stores import Tensor
@@ -109,7 +118,7 @@ class Setting:
             return np.zeros(self.game.count, dtype=bool)
         offsets = offsets_of(self.counts)
         payoffs = self.game.action_payoffs(self.start)[self.kept]
-        gaps = by_player(np.maximum, payoffs, offsets) - by_player(np.minimum, payoffs, offsets)
+        gaps = widest_gaps(payoffs, offsets)
         return gaps > CLEAR_GAP * self.game.store.magnitude
 
     def component_sums(self, values: Bools | Ints) -> Ints:
@@ -127,7 +136,7 @@ class Setting:
         x = by_action(1 / self.counts, offsets)
         for players, coordinates in parts:
             free = self.counts[players] - 1
-            x[np.repeat(offsets[players], free) + places_within(free)] = coordinates
+            x[stretches(offsets[players], free)] = coordinates
             x[offsets[players] + free] = 1 - np.add.reduceat(coordinates, offsets_of(free)[:-1])
         whole = np.zeros(self.game.size)
         whole[self.kept] = x
