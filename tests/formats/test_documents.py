@@ -76,3 +76,10 @@ def test_bad_text_is_refused(name, content, message, tmp_path):
 def test_an_edge_finds_its_player_however_the_accent_is_encoded():
     edge = {"player": "Zoe\u0308", "against": "Zo\xeb", "payoff": [[3]]}
     assert bx.Game.from_dict({"players": {"Zo\xeb": 1}, "edges": [edge]}).payoffs([1]).tolist() == [3]
+
+
+def test_errors_on_a_graph_file_need_the_size_of_the_rewards(tmp_path):
+    (tmp_path / "contacts.csv").write_text("source,target\na,b\n")
+    content = {"graph": str(tmp_path / "contacts.csv"), "rewards": MATCH}
+    with pytest.raises(bx.InputError, match="laid out like the payoffs"):
+        bx.Game.from_dict(content | {"errors": {"rewards": [[0.1] * 3] * 3}})

@@ -18,7 +18,7 @@ from bendixson.model.arrays import Floats, playerwise
 from bendixson.model.building import dimensions
 from bendixson.model.errors import InputError, finite_array, whole
 from bendixson.model.game import Game
-from bendixson.model.stores import Blocks, Meetings, Tensor
+from bendixson.model.stores import Meetings, Tensor, laid_out_alike
 
 _USUAL_STARTS = 16
 _MOST_NUMBERS, _MOST_SHIFTS = 100_000_000, 2**20
@@ -99,7 +99,7 @@ def _of_stage(game: Game, errors: Any) -> Floats:
         return np.zeros_like(entries_of(store))
     if errors is None or isinstance(errors, Game):
         other = game.errors if errors is None else errors.store
-        if other is None or not _alike(store, other):
+        if other is None or not laid_out_alike(store, other):
             raise InputError("errors must be a game with the same players, actions and edges as this one.")
         deviations = entries_of(other)
     else:
@@ -107,13 +107,6 @@ def _of_stage(game: Game, errors: Any) -> Floats:
     if (deviations < 0).any():
         raise InputError("A standard error cannot be negative.")
     return deviations
-
-
-def _alike(store: Tensor | Blocks, other: Tensor | Blocks) -> bool:
-    keys = ("offsets",) if isinstance(store, Tensor) else ("offsets", "indptr", "against", "begins")
-    return type(store) is type(other) and all(
-        np.array_equal(getattr(store, k), getattr(other, k)) for k in keys
-    )
 
 
 def _spread(game: Game, errors: Floats) -> Floats:

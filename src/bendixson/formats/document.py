@@ -18,7 +18,7 @@ from bendixson.model import building, contacts
 from bendixson.model.arrays import Floats
 from bendixson.model.errors import InputError, finite_array, located, quoted, suggestion, whole
 from bendixson.model.game import Game
-from bendixson.model.stores import Blocks, Tensor
+from bendixson.model.stores import Blocks, Tensor, laid_out_alike
 
 Actions = dict[str, Any]
 
@@ -175,12 +175,7 @@ def _on_graph_file(document: Document, path: Path, folder: Path) -> Game:
 def _errors(document: Document, game: Game, folder: Path) -> Tensor | Blocks:
     numbers = {key: getattr(document.errors, key) for key in Payoffs.model_fields}
     errors, store = _game(document.model_copy(update=numbers), folder).store, game.store
-    if type(errors) is not type(store) or (
-        isinstance(errors, Blocks)
-        and not all(
-            np.array_equal(vars(errors)[key], vars(store)[key]) for key in ("indptr", "against", "begins")
-        )
-    ):
+    if not laid_out_alike(store, errors):
         raise InputError("They must be laid out like the payoffs, with one entry for each of theirs.")
     if any((part < 0).any() for part in errors.parts):
         raise InputError("A standard error cannot be negative.")

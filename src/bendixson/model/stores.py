@@ -232,3 +232,10 @@ class Meetings(Blocks):
         met = self.graph @ x.T.reshape(cells, -1) / self.totals[:, None]
         paid = np.einsum("iab,ibn->nia", self.rewards[self.reward_of], met.reshape(cells, actions, -1))
         return paid.reshape(x.shape)
+
+
+def laid_out_alike(store: Tensor | Blocks, other: Tensor | Blocks) -> bool:
+    """Whether each payoff of one has its counterpart in the same place of the other."""
+    keys = ("offsets",) if isinstance(store, Tensor) else ("offsets", "indptr", "against", "begins")
+    same = (np.array_equal(getattr(store, key), getattr(other, key)) for key in keys)
+    return type(store) is type(other) and all(same)
