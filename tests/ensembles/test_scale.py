@@ -12,6 +12,7 @@ import numpy as np
 import pytest
 
 import bendixson as bx
+from bendixson.dynamics.rule import Described
 from bendixson.ensembles import running
 from bendixson.ensembles.clusters import client_of
 
@@ -99,6 +100,12 @@ def test_a_finished_checkpoint_needs_no_work_and_a_result_survives_saving(name, 
     first.save(tmp_path / "result.npz")
     loaded = bx.load_result(tmp_path / "result.npz")
     assert loaded.to_dict() == first.to_dict() and loaded.summary() == first.summary()
+
+
+@pytest.mark.parametrize("verb", [bx.simulate, bx.classify, bx.basins, bx.lyapunov])
+def test_a_rule_that_was_saved_without_its_code_is_refused(verb):
+    with pytest.raises(bx.InputError, match="Make the rule again"):
+        verb(GAME, Described(text="CustomRule(mine)"))
 
 
 def test_a_damaged_chunk_is_done_again(tmp_path):

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from bendixson.dynamics.rule import Rule
+from bendixson.dynamics.rule import Described, Rule
 from bendixson.dynamics.rules.forel import Replicator
 from bendixson.dynamics.rules.gradient import Gradient
 from bendixson.model import profiles
@@ -24,6 +24,8 @@ def rule_for(game: Game, rule: Rule | None) -> Rule:
         raise InputError(
             f"rule must be a learning rule such as Replicator(), with its brackets, not {rule!r}."
         )
+    if isinstance(rule, Described):
+        raise InputError(f"{rule} held code, which was not saved with it. Make the rule again.")
     return rule
 
 

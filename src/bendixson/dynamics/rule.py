@@ -56,3 +56,15 @@ class Rule:
         """The rule's name and parameters, as strict JSON."""
         fields = [field.name for field in dataclasses.fields(self) if field.repr]
         return {"name": type(self).__name__, **{name: plain(getattr(self, name)) for name in fields}}
+
+
+@dataclasses.dataclass(frozen=True, repr=False)
+class Described(Rule):
+    """Stands in a loaded result for a rule that held the user's own code, which is never saved."""
+
+    text: str = ""
+    discrete: bool = False  # type: ignore[misc]
+    stochastic: bool = False  # type: ignore[misc]
+
+    def __repr__(self) -> str:
+        return self.text

@@ -17,7 +17,7 @@ from typing import Any
 import numpy as np
 
 import bendixson as bx
-from bendixson.dynamics.rule import Rule
+from bendixson.dynamics.rule import Described, Rule
 from bendixson.ensembles.grouping import Group
 from bendixson.ensembles.slices import Slice
 from bendixson.ensembles.starts import Given, Uniform
@@ -36,21 +36,6 @@ _DAMAGE = (
     *(EOFError, zipfile.BadZipFile, zlib.error),
 )
 _COLLECTIONS: dict[str, Any] = {"tuple": tuple, "list": list, "frozenset": frozenset}
-
-
-@dataclasses.dataclass(frozen=True, repr=False)
-class Described(Rule):
-    """Stands in a loaded result for a rule that held the user's own code, which is never saved."""
-
-    text: str = ""
-    discrete: bool = False  # type: ignore[misc]
-    stochastic: bool = False  # type: ignore[misc]
-
-    def __repr__(self) -> str:
-        return self.text
-
-    def orbits(self, request: Any) -> Any:
-        raise InputError(f"{self.text} held code, which was not saved with it. Make the rule again.")
 
 
 _PRIVATE = {each.__name__: each for each in (Described, Given, Group, Slice, Uniform, Unmet)}
