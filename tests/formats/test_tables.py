@@ -135,3 +135,9 @@ def test_standard_errors_in_cells_of_their_own(text, load):
     game = load(text)
     assert game.actions == (("p", "r"),) and game.store.block(0, 0).tolist() == [[1, 2], [3, 4]]
     assert game.errors.block(0, 0).tolist() == [[0.1, 0.2], [0.3, 0.4]]
+
+
+@pytest.mark.parametrize("suffix", [".csv", ".xlsx"])
+def test_a_name_that_looks_like_a_quoted_formula_comes_back(suffix, tmp_path):
+    bx.Game.population([[1, 2], [3, 4]], actions=["'=", "=1"]).save(tmp_path / f"game{suffix}")
+    assert bx.load(tmp_path / f"game{suffix}").actions == (("'=", "=1"),)

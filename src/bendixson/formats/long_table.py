@@ -55,12 +55,13 @@ def read(table: Table, columns: dict[str, int], decimal: str | None) -> Game:
     if not rows:
         raise InputError("The table has no payoffs.")
     lines: dict[Key, int] = {}
+    named = revived if table.delimiter else str  # A workbook marks its text as such, and needs no quote.
     for line, cells in rows:
         if len(cells) > width:
             raise InputError(
                 f"line {line} has {len(cells)} cells under {width} headings. Quote cells with commas."
             )
-        key = tuple(revived(cells[columns[name]]) if name in columns else "population" for name in _NAMES)
+        key = tuple(named(cells[columns[name]]) if name in columns else "population" for name in _NAMES)
         if not (key[0] and key[2]) or bool(key[1]) != bool(key[3]):
             raise InputError(f"line {line} has nothing under {quoted(_NAMES[key.index('')])}. Fill it in.")
         if lines.setdefault(key, line) != line:
