@@ -15,7 +15,7 @@ from bendixson.limits.replicates import SAME_PERIOD
 from bendixson.model.arrays import Floats
 from bendixson.model.game import Game
 from bendixson.model.kinds import Kind
-from bendixson.model.stores import Meetings
+from bendixson.model.pooling import is_poolable
 
 PLAYED = 1e-9
 """A smaller probability counts as 0 in a limit's support."""
@@ -53,13 +53,7 @@ def least_played(rule: Rule) -> float | None:
 
 def is_pooled(game: Game) -> bool:
     """Whether the game has too many cells, all with the same actions, for their pattern to be named."""
-    alike = isinstance(game.stages[0].store, Meetings) and len(game.labels or ()) <= 1
-    return alike and game.count > SHOWN_PLAYERS
-
-
-def pooled(game: Game, x: Floats) -> Floats:
-    """The mean strategy of the cells, for flat profiles of any leading shape."""
-    return x.reshape(*x.shape[:-1], game.count, game.size // game.count).mean(axis=-2)
+    return is_poolable(game) and game.count > SHOWN_PLAYERS
 
 
 def is_unique(limit: LimitSet) -> bool:

@@ -12,7 +12,7 @@ from bendixson.dynamics.deterministic import Deterministic
 from bendixson.dynamics.rule import Rule
 from bendixson.ensembles import sinks
 from bendixson.ensembles.chunks import Chunk, limits_of
-from bendixson.ensembles.grouping import FIGURES, centre, is_pooled, least_played, pooled, signature
+from bendixson.ensembles.grouping import FIGURES, centre, is_pooled, least_played, signature
 from bendixson.ensembles.variants import Variants
 from bendixson.limits.fluctuations import NEAR
 from bendixson.limits.limit_set import LimitSet
@@ -20,6 +20,7 @@ from bendixson.limits.watch import TIE, grouped
 from bendixson.model.arrays import Bools, Floats, Ints, is_highest, playerwise
 from bendixson.model.game import Game
 from bendixson.model.kinds import Kind
+from bendixson.model.pooling import pooled
 
 _MOST_CORNERS = 64
 """The pure profiles up to which each is tested for being a strict equilibrium."""

@@ -2,11 +2,13 @@
 
 import re
 
-from bendixson.ensembles.grouping import PLAYED, SHOWN_PLAYERS, Family, centre, is_pooled, pooled
+from bendixson.ensembles.grouping import PLAYED, SHOWN_PLAYERS, Family, centre, is_pooled
 from bendixson.limits.limit_set import LimitSet
 from bendixson.model.arrays import Floats
 from bendixson.model.game import Game
 from bendixson.model.kinds import Kind
+from bendixson.model.pooling import pooled
+from bendixson.model.wording import action_title
 
 SHOWN = 12
 """The most entries that a summary lists."""
@@ -51,7 +53,7 @@ def _probability(least: float, most: float) -> str:
 def _strategy(game: Game, player: int, low: Floats, high: Floats) -> str:
     """A pure action by its name. Otherwise, the probabilities of those that are played."""
     own = slice(game.offsets[player], game.offsets[player + 1])
-    names = [f"action {name}" if name.isdecimal() else name for name in game.actions_of(player)]
+    names = list(map(action_title, game.actions_of(player)))
     played = [entry for entry in zip(names, low[own], high[own]) if entry[2] > PLAYED]
     if len(played) == 1:
         return played[0][0]

@@ -2,8 +2,8 @@
 
 from bendixson.model.arrays import Floats
 from bendixson.model.game import Game
-from bendixson.model.stores import Meetings
-from bendixson.model.wording import abridged
+from bendixson.model.pooling import is_poolable, pooled
+from bendixson.model.wording import abridged, action_title
 
 _SHOWN = 12
 """Players, and actions of each, that a description lists."""
@@ -17,14 +17,13 @@ def describe(game: Game, x: Floats) -> str:
     ]
     if game.count > _SHOWN:
         lines.append(f"  and {game.count - _SHOWN:,} more players")
-        if isinstance(game.stages[0].store, Meetings) and len(game.labels or ()) <= 1:
-            lines.append(f"  mean of all cells: {_played(game, 0, x.reshape(game.count, -1).mean(axis=0))}")
+        if is_poolable(game):
+            lines.append(f"  mean of all cells: {_played(game, 0, pooled(game, x))}")
     return "\n".join(lines)
 
 
 def _played(game: Game, player: int, shares: Floats) -> str:
-    """A numbered action is called so, or its number would read as a probability."""
-    names = (f"action {name}" if name.isdigit() else name for name in game.actions_of(player))
+    names = map(action_title, game.actions_of(player))
     played = [
         name if share == 1 else f"{name} {share:.6g}" for name, share in zip(names, shares) if share > 0
     ]

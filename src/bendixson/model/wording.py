@@ -1,4 +1,4 @@
-"""Counts and lists in sentences."""
+"""Counts, lists and names in sentences."""
 
 from collections.abc import Sequence
 
@@ -21,6 +21,11 @@ def abridged(items: Sequence[str], shown: int, form: str = "{} more") -> list[st
 def in_prose(items: Sequence[str], conjunction: str) -> str:
     """Such as "a, b or c"."""
     return f" {conjunction} ".join(filter(None, [", ".join(items[:-1]), items[-1]]))
+
+
+def action_title(name: str) -> str:
+    """A numbered action is called so, or its number would read as a probability."""
+    return f"action {name}" if name.isdecimal() else name
 
 
 def lowered(sentence: str) -> str:

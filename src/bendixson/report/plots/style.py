@@ -12,6 +12,7 @@ from matplotlib.transforms import BboxBase
 
 from bendixson.model.errors import InputError
 from bendixson.model.kinds import Kind
+from bendixson.model.wording import action_title
 
 BLUE, ORANGE, GREEN, RED = "#0072b2", "#e69f00", "#009e73", "#d55e00"
 PINK, SKY, YELLOW = "#cc79a7", "#56b4e9", "#f0e442"
@@ -47,7 +48,7 @@ def plain_text(name: object, longest: int = LONGEST_NAME) -> str:
 
 def action_label(player: object, action: str, alone: bool = False) -> str:
     """Such as "Row: heads". A player who is `alone` in the game goes unnamed."""
-    action = f"action {action}" if action.isdigit() else action
+    action = action_title(action)
     player = player if isinstance(player, str) else f"player {player}"
     return plain_text(action) if alone else f"{plain_text(player)}: {plain_text(action)}"
 
