@@ -4,6 +4,7 @@ import subprocess
 import sys
 from dataclasses import dataclass
 
+import openpyxl
 import pandas
 import pytest
 from matplotlib.figure import Figure
@@ -184,3 +185,9 @@ def test_help_lists_every_command_without_importing_numba():
     )
     assert done.returncode == 0 and all(name in done.stdout for name in COMMANDS)
     assert "typer" in done.stderr and "numba" not in done.stderr
+
+
+def test_a_limit_goes_into_a_workbook(command, tmp_path):
+    assert command("classify prisoners-dilemma --out limit.xlsx")[0] == 0
+    heading, row = openpyxl.load_workbook(tmp_path / "limit.xlsx").active.values
+    assert heading[1] == "row:defect" and row == (0, 1, 0, 1, "equilibrium")

@@ -156,3 +156,11 @@ def test_a_report_is_saved_as_a_page_or_as_json_only(tmp_path):
     assert "<html" not in report._repr_html_() and "img" in Parsed(report._repr_html_()).tags
     with pytest.raises(bx.InputError, match=r"\.html or \.json"):
         report.save(tmp_path / "report.docx")
+
+
+def test_no_part_of_a_report_can_be_changed_even_after_pickling():
+    report = pickle.loads(pickle.dumps(bx.analyze(bx.games.stag_hunt(), starts=0)))
+    with pytest.raises(TypeError):
+        report.skipped["basins"] = ""
+    with pytest.raises(ValueError, match="read-only"):
+        report.welfare.attained["optimum"][0] = 0

@@ -1,5 +1,6 @@
 """A result on stdout and in a file."""
 
+import itertools
 import json
 import os
 from pathlib import Path
@@ -40,12 +41,25 @@ def _write_json(result: Any, path: Path) -> None:
     path.write_text(_json(result) + "\n", encoding="utf-8")
 
 
+def _table(result: Any) -> Any:
+    table = result.to_pandas()
+    return table.reset_index(drop=not any(table.index.names))
+
+
+def _write_workbook(result: Any, path: Path) -> None:
+    from bendixson.formats.xlsx import write_sheet
+
+    table = _table(result)
+    rows = (map(plain, row) for row in table.itertuples(index=False))
+    cells = ([str(cell) if isinstance(cell, list | dict) else cell for cell in row] for row in rows)
+    write_sheet(itertools.chain([list(map(str, table.columns))], cells), path)
+
+
 def _write_table(result: Any, path: Path) -> None:
     def safe(cell: Any) -> Any:
         return inert(cell) if isinstance(cell, str) else cell
 
-    table = result.to_pandas()
-    table = table.reset_index(drop=not any(table.index.names))
+    table = _table(result)
     for column, kind in enumerate(table.dtypes):
         if kind.kind not in "biuf":
             table.isetitem(column, table.iloc[:, column].astype(object).map(safe))
@@ -63,6 +77,7 @@ def _write_picture(result: Any, path: Path) -> None:
 _WRITERS = {
     ".json": ("to_dict", _write_json),
     **dict.fromkeys((".csv", ".tsv"), ("to_pandas", _write_table)),
+    ".xlsx": ("to_pandas", _write_workbook),
     **dict.fromkeys((".png", ".svg", ".pdf"), ("plot", _write_picture)),
 }
 """For each suffix, the method that a result needs, and the writer."""

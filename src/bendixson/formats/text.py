@@ -22,6 +22,8 @@ _CHUNK = re.compile(r"[\s\S]{1,1000000}\S*")
 
 
 def _check_file(path: Path) -> None:
+    if os.path.isdir(path):
+        raise InputError("This is a folder. Name a file in it.")
     if not os.path.isfile(path):
         near = suggestion(path.name, os.listdir(path.parent)) if os.path.isdir(path.parent) else ""
         raise InputError(f"There is no such file.{near}")

@@ -16,8 +16,8 @@ from bendixson.formats.limits import MAX_SHEET_CELLS, MAX_WORKBOOK_BYTES
 from bendixson.formats.text import parsing
 from bendixson.model.errors import InputError, quoted
 
-_MAX_ROWS = 2**20
-"""Excel's own limit."""
+_MAX_ROWS, _MAX_COLUMNS = 2**20, 2**14
+"""Excel's own limits."""
 
 
 def read_sheet(path: Path, sheet: str | None) -> tuple[Iterable[tuple[int, list[str]]], tuple[str, ...]]:
@@ -63,6 +63,8 @@ def write_sheet(rows: Iterable[Sequence[Any]], path: Path) -> None:
     page = book.active
     try:
         for line, row in enumerate(rows, 1):
+            if len(row) > _MAX_COLUMNS:
+                raise InputError(f"A sheet holds at most {_MAX_COLUMNS:,} columns. Use CSV.")
             page.append([_text(page, value) if isinstance(value, str) else value for value in row])
             if line > _MAX_ROWS:
                 raise InputError(f"A sheet holds at most {_MAX_ROWS:,} rows. Use CSV.")

@@ -1,6 +1,7 @@
 """The result of `classify`."""
 
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 from bendixson.dynamics.rule import Rule
 from bendixson.model.arrays import Floats
@@ -8,6 +9,10 @@ from bendixson.model.describing import describe
 from bendixson.model.game import Game
 from bendixson.model.kinds import Kind
 from bendixson.model.results import Result
+from bendixson.theory.listing import profile_table
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -59,6 +64,12 @@ class LimitSet(Result):
             low, high = (f"{value:.6g}" for value in self.welfare)
             text += f" with mean welfare {low if low == high else f'swinging between {low} and {high}'}"
         return f"The orbit {text}."
+
+    def to_pandas(self) -> "pd.DataFrame":
+        """A row for each profile: the point, the cycle's vertices in order, or a sample of the set."""
+        point = None if self.point is None else self.point[None]
+        profiles = next((list(x) for x in (point, self.cycle, self.sample) if x is not None), [])
+        return profile_table(self.game, profiles, kind=self.kind.value)
 
     def summary(self) -> str:
         lines = [self.verdict()]

@@ -193,6 +193,8 @@ class Game:
 
     def split(self, x: Any) -> list[Floats]:
         """Cut the last axis of flat profiles by player."""
+        if np.shape(x)[-1:] != (self.size,):
+            raise InputError(f"A flat profile of this game has {self.size} numbers, not shape {np.shape(x)}.")
         return np.split(np.asarray(x), self.offsets[1:-1], axis=-1)
 
     def profile(self, profile: Any, what: str = "the profile") -> Floats:

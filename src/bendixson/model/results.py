@@ -7,7 +7,7 @@ import math
 import os
 from collections.abc import Mapping, Set
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NoReturn
 
 import numpy as np
 
@@ -17,6 +17,26 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 
+class ReadOnly(dict[Any, Any]):
+    """A dictionary that refuses changes. Unlike a mapping proxy, it can be pickled."""
+
+    def _refuse(self, *_: Any, **__: Any) -> NoReturn:
+        raise TypeError("A result cannot be changed. Copy this part of it with dict().")
+
+    __setitem__ = __delitem__ = __ior__ = clear = pop = popitem = setdefault = update = _refuse
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return ReadOnly, (dict(self),)
+
+
+def _sealed(value: Any) -> Any:
+    if isinstance(value, dict):
+        return ReadOnly({key: _sealed(item) for key, item in value.items()})
+    if type(value) is tuple and value and isinstance(value[0], np.ndarray):
+        return tuple(map(_sealed, value))
+    return frozen(value) if isinstance(value, np.ndarray) else value
+
+
 class Result:
     """Base of results, which are `@dataclass(frozen=True, repr=False, eq=False)`.
 
@@ -24,9 +44,7 @@ class Result:
     """
 
     def __post_init__(self) -> None:
-        for value in vars(self).values():
-            if isinstance(value, np.ndarray):
-                frozen(value)
+        vars(self).update({name: _sealed(value) for name, value in vars(self).items()})
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state)

@@ -62,7 +62,7 @@ def analyze(
     def basins_of(game: Game) -> Basins | None:
         shared: Any = {"seed": seed, "budget": budget, "threads": threads, "progress": progress}
         if count is None:
-            return affordable_basins(game, rule, **shared)
+            return affordable_basins(game, limit, **shared)
         return basins(game, rule, starts=count, **shared) if count else None
 
     shares, phases = basins_of(game), {}

@@ -8,6 +8,7 @@ from bendixson.dynamics.rules.gradient import Gradient
 from bendixson.ensembles.basins import Basins, basins
 from bendixson.ensembles.odds import Outcomes
 from bendixson.ensembles.outcomes import outcomes
+from bendixson.limits.limit_set import LimitSet
 from bendixson.model.game import Game
 from bendixson.model.kinds import Kind
 from bendixson.model.schedule import Schedule
@@ -45,8 +46,12 @@ def _is_costly(game: Game, rule: Rule) -> bool:
     return not isinstance(rule, Deterministic) or isinstance(rule, Gradient)
 
 
-def affordable_basins(game: Game, rule: Rule, budget: float, **options: Any) -> Basins | None:
-    """From as many starts as the game's size and a first few allow. None, if that is too few to tell."""
+def affordable_basins(game: Game, limit: LimitSet, budget: float, **options: Any) -> Basins | None:
+    """From as many starts as the game's size and a first few allow. None, if that is too few to tell.
+
+    `limit` is that of the one orbit, under the same rule.
+    """
+    rule = limit.rule
     most = budget * min(MOST_STARTS, STARTS_TIMES_SIZE / game.size)
 
     def of(count: float, share: float) -> Basins:
@@ -56,10 +61,13 @@ def affordable_basins(game: Game, rule: Rule, budget: float, **options: Any) -> 
     if not isinstance(rule, Deterministic):
         most *= MOST_REPLICATES / MOST_STARTS
         return of(most, 1.0) if most >= FEWEST_STARTS else None
-    if most < FEWEST_STARTS:
+    if most < FEWEST_STARTS or (_is_costly(game, rule) and limit.kind == Kind.UNDECIDED):
         return None
     work = rule.flow(game).work
-    first = of(FEWEST_STARTS, TINY_SHARE if work <= TINY_WORK else 0.5 if _is_costly(game, rule) else 1.0)
+    first = of(
+        FEWEST_STARTS,
+        TINY_SHARE if work <= TINY_WORK else 2 * SHARE_OF_COSTLY if _is_costly(game, rule) else 1.0,
+    )
     used = sum(share * USED.get(limit.kind, 1.0) for limit, share in zip(first.limits, first.shares))
     whole = WORK / (work * used)
     count = min(most, budget * whole)

@@ -46,6 +46,8 @@ def slopes(store: Tensor, x: Floats) -> tuple[Floats, Floats]:
     offsets, players = store.offsets, len(store.tensors)
     spans = [slice(*pair) for pair in itertools.pairwise(offsets)]
     jacobian = np.zeros((len(x), offsets[-1], offsets[-1]))
+    if players == 1:
+        return store.action_payoffs(x), jacobian
     for i, j in itertools.combinations(range(players), 2):
         others = np.ones((len(x), 1))
         for k in sorted(set(range(players)) - {i, j}):
