@@ -20,6 +20,7 @@ import bendixson as bx
 
 REWRITTEN, EXTENDED = 5, 29
 """One trial in so many is also rewritten, or followed by heyoka if it can be."""
+STEPS_ON_APPEAL = 5_000_000
 
 
 def rewritten(number, name, limit):
@@ -45,7 +46,7 @@ def outcome(number, steps):
     if limit.kind != "undecided":
         line["verdict"] = verdict(limit, Run(game, rule, start, steps))
         if line["verdict"] not in VERDICTS:  # The run may have stopped before its transient was over.
-            line["verdict"] = verdict(limit, Run(game, rule, start, 20 * steps))
+            line["verdict"] = verdict(limit, Run(game, rule, start, STEPS_ON_APPEAL), appeal=True)
         if number % EXTENDED == 0 and name == "Replicator" and start.all():
             line["heyoka"] = verdict(limit, ExtendedRun(game, rule, start))
     return line | (rewritten(number, name, limit) if number % REWRITTEN == 0 else {})

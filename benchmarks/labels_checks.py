@@ -135,11 +135,12 @@ VERDICTS = "confirmed", "short", "open"
 CHECKS = {check.__name__: check for check in (equilibrium, periodic, heteroclinic, torus, chaotic)}
 
 
-def verdict(limit, run):
+def verdict(limit, run, appeal=False):
     """One of `VERDICTS`, or else a complaint."""
     horizon = LONGER * max(limit.time or 0.0, 32 * run.unit)
     try:
-        run.reach(horizon)
+        # A cycle is forecast, so the orbit may take some laps more to join it.
+        run.reach(horizon * (1e6 if appeal and limit.kind == "heteroclinic" else 1))
         whole = run.now >= horizon
         return CHECKS[limit.kind](limit, run) or ("confirmed" if whole else "short")
     except CutShortError:
