@@ -140,7 +140,7 @@ def verdict(limit, run, appeal=False):
     horizon = LONGER * max(limit.time or 0.0, 32 * run.unit)
     try:
         # A cycle is forecast, so the orbit may take some laps more to join it.
-        run.reach(horizon * (1e6 if appeal and limit.kind == "heteroclinic" else 1))
+        run.reach(horizon * (1e18 if appeal and limit.kind == "heteroclinic" else 1))
         whole = run.now >= horizon
         return CHECKS[limit.kind](limit, run) or ("confirmed" if whole else "short")
     except CutShortError:

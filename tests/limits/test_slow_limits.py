@@ -11,8 +11,8 @@ MATCH = np.array([[1.0, -1], [-1, 1]])
 LOG_BARRIER, TSALLIS = bx.FoReL(bx.LogBarrier()), bx.FoReL(bx.Tsallis(0.5))
 
 
-def without_theory(game, rule, start):
-    limits, (index,) = label(game, rule, game.profile(start)[None], budget=0.1)
+def without_theory(game, rule, start, budget=0.1):
+    limits, (index,) = label(game, rule, game.profile(start)[None], budget=budget)
     return limits[index]
 
 
@@ -79,3 +79,11 @@ def test_an_optimists_memory_of_a_slow_drift_is_no_torus():
     game = bx.Game.network({(0, 1): follow, (2, 0): follow}, {0: [6e-4, 0], 1: [0, 1]})
     limit = bx.classify(game, bx.MultiplicativeWeights(0.1, optimistic=True), start=[0.9, 0.01, 0.5])
     assert_allclose(limit.point, [1, 0, 0, 1, 1, 0])
+
+
+def test_noise_at_a_rest_point_is_not_tested_for_chaos(monkeypatch):
+    """Player 0 rests at a mixed point, while player 2 drifts like log t."""
+    monkeypatch.delattr("bendixson.limits.detectors.wandering.growth")
+    edges = {(0, 0): [[-1.5, -2], [0, -3]], (1, 0): [[-2, 0], [1, 1]], (2, 1): [[-2, 1], [2, 1]]}
+    limit = without_theory(bx.Game.network(edges), LOG_BARRIER, [0.3, 0.35, 0.67], budget=0.3)
+    assert limit.kind in ("equilibrium", "undecided")

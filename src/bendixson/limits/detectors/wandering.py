@@ -151,7 +151,8 @@ def _sensitive(watch: Watch) -> Bools:
     batch = Batch.of(flow, twins, 2 * watch.steps.max())
     advance(flow, batch, np.ceil(end) if flow.discrete else end)
     ours, theirs = np.split(replace(watch, batch=batch).settled_states(), 2)
-    return abs(ours - theirs).max(axis=1, where=states > NEVER, initial=0.0) > _THIN * watch.ranges[-1]
+    apart = abs(ours - theirs).max(axis=1, where=states > NEVER, initial=0.0)
+    return apart > np.maximum(_THIN * watch.ranges[-1], 1e3 * flow.tolerance)
 
 
 def chaos(watch: Watch) -> Iterator[Finding]:
