@@ -51,15 +51,22 @@ class Variants:
 
     def flow(self, rule: Deterministic, tolerance: float) -> Flow | None:
         """The flow that serves all variants at once, or None if they are better run one by one."""
-        if rule.ageing or isinstance(self.game, Schedule) or len(self.places) > _MOST_PLACES:
+        if len(self.places) > _MOST_PLACES or not share_lanes(self.game, rule):
             return None
         flow = rule.flow(self.game, tolerance)
-        equation, table = flow.equation, flow.table
-        if flow.work > _MOST_WORK or equation.whole or equation.alternating or equation.stepper:
-            return None
+        table = flow.table
         scale = float(abs(self.panels).max() * table.factors.max()) or table.scale
         speed = float(rule.speed(self.game, scale))
         return flow._replace(table=table._replace(scale=scale), speed=speed, stepper=_with_own_payoffs)
+
+
+def share_lanes(game: Game, rule: Deterministic) -> bool:
+    """Whether variants of the game can run side by side under this rule."""
+    if rule.ageing or isinstance(game, Schedule):
+        return False
+    flow = rule.flow(game)
+    equation = flow.equation
+    return not (flow.work > _MOST_WORK or equation.whole or equation.alternating or equation.stepper)
 
 
 def _with_own_payoffs(system: System) -> Stepper:

@@ -8,10 +8,10 @@ from bendixson.dynamics.rules.gradient import Gradient
 from bendixson.ensembles.basins import Basins, basins
 from bendixson.ensembles.odds import Outcomes
 from bendixson.ensembles.outcomes import outcomes
+from bendixson.ensembles.variants import share_lanes
 from bendixson.limits.limit_set import LimitSet
 from bendixson.model.game import Game
 from bendixson.model.kinds import Kind
-from bendixson.model.schedule import Schedule
 
 SEARCH_SECONDS = 2.0
 """At a budget of 1, for each search: for Nash equilibria, for rest points, or for a welfare figure."""
@@ -25,8 +25,8 @@ USED = {Kind.EQUILIBRIUM: 0.01, Kind.HETEROCLINIC: 0.01, Kind.PERIODIC: 0.1}
 """Roughly the share of its budget that a start uses, if not all of it."""
 LEAST_SHARE = 0.15
 """Of the budget, that a slow orbit of a sampled game gets."""
-TINY_WORK, TINY_SHARE = 500, 2.5
-"""In a game of so few multiplications, the first starts get this much more. Tori take long to show."""
+TINY_WORK, TINY_SHARE = 600, 2.5
+"""With fewer multiplications, the first starts get more work, up to this factor. Tori take long to show."""
 HUGE, LEAST_FOR_HUGE = 100_000, 0.25
 """Beyond this many actions in all, the one orbit gets less of `classify`'s usual work, down to this share."""
 FEW_ACTIONS, SHARE_OF_COSTLY = 100, 0.2
@@ -77,11 +77,15 @@ def affordable_basins(game: Game, limit: LimitSet, budget: float, **options: Any
 def affordable_outcomes(shares: Basins, budget: float, start: Any, **options: Any) -> Outcomes:
     """From as many sampled games as the basins had starts, or from fewer if orbits are slow."""
     games, each = len(shares.labels), STARTS_IN_EACH_GAME
-    if isinstance(shares.game, Schedule) or not is_quick(shares):
-        games = min(games, max(FEWEST_STARTS, round(budget * SLOW_GAMES)))
-        each, budget = 1, LEAST_SHARE * budget
+    game, rule = shares.game, shares.rule
+    ageing = isinstance(rule, Deterministic) and rule.ageing
+    if not (is_quick(shares) and isinstance(rule, Deterministic) and share_lanes(game, rule)):
+        most = MOST_REPLICATES if ageing else SLOW_GAMES
+        games, each = min(games, max(FEWEST_STARTS, round(budget * most))), 1
+    if not (is_quick(shares) or ageing):
+        budget *= LEAST_SHARE
     options |= {"starts": each} if start is None else {"start": start}
-    return outcomes(shares.game, shares.rule, samples=games, seed=shares.seed, budget=budget, **options)
+    return outcomes(game, rule, samples=games, seed=shares.seed, budget=budget, **options)
 
 
 def is_quick(shares: Basins) -> bool:
