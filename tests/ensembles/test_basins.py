@@ -130,3 +130,16 @@ def test_progress_rises_to_one_and_the_result_is_plain_data():
 def test_bad_input_is_named(options, message):
     with pytest.raises(bx.InputError, match=message):
         bx.basins(COORDINATION, **options)
+
+
+def test_a_cycling_minority_is_decided_although_most_starts_drift_cheaply():
+    """Pennies, or else a meeting at which the row player has two equal actions, so that no box traps."""
+    row = [[3, 1, 0], [1, 3, 0], [0, 0, 3], [0, 0, 3]]
+    column = [[1, 3, 0], [3, 1, 0], [0, 0, 3], [0, 0, 3]]
+    found = bx.basins(bx.Game.normal_form(row, column), starts=64)
+    assert 0 < found.share("periodic") < 0.5 and found.share("undecided") == 0
+
+
+def test_fictitious_play_settles_in_matching_pennies_from_every_start():
+    (limit,) = bx.basins(bx.games.matching_pennies(), bx.FictitiousPlay(), starts=4).limits
+    assert_allclose(limit.point, 0.5, atol=1e-4)

@@ -49,7 +49,7 @@ TOLERANCE, QUICK_TOLERANCE, KINKED_TOLERANCE = 1e-12, 1e-7, 1e-6
 _FIRST_WINDOW, _LAST_WINDOW = 32.0, 1e90
 """In units of the inverse speed."""
 _QUICK_STEPS, _QUICK_SHARE, _LAST_QUICK_WINDOW = 300, 0.01, 1e6
-"""Glances end early on a small budget, which must last for several more doublings."""
+"""Glances end once any orbit has used this share of its budget, which must last several more doublings."""
 _SHARE_FOR_FLOW = 0.3
 """The part of the budget for each run of the flow that an ageing rule comes to follow. It cuts no budget
 below this, since best responses need many steps to end a spiral."""
@@ -102,7 +102,8 @@ def label(
         watch = search.watch
         quick = (
             quick
-            and float(np.median(fuel - watch.batch.fuel)) < min(_QUICK_STEPS, _QUICK_SHARE * fuel)
+            and float(np.median(fuel - watch.batch.fuel)) < _QUICK_STEPS
+            and fuel - watch.batch.fuel.min() < _QUICK_SHARE * fuel
             and end * flow.speed < _LAST_QUICK_WINDOW
         )
         search.watch = _glance(watch, end) if quick else _look(watch, end, flow.tolerance)

@@ -61,13 +61,11 @@ def affordable_basins(game: Game, limit: LimitSet, budget: float, **options: Any
     if not isinstance(rule, Deterministic):
         most *= MOST_REPLICATES / MOST_STARTS
         return of(most, 1.0) if most >= FEWEST_STARTS else None
-    if most < FEWEST_STARTS or (_is_costly(game, rule) and limit.kind == Kind.UNDECIDED):
+    if most < FEWEST_STARTS or (_is_costly(game, rule) and limit.kind not in USED):
         return None
     work = rule.flow(game).work
-    first = of(
-        FEWEST_STARTS,
-        TINY_SHARE if work <= TINY_WORK else 2 * SHARE_OF_COSTLY if _is_costly(game, rule) else 1.0,
-    )
+    patience = min(max(TINY_WORK / work, 1.0), TINY_SHARE)
+    first = of(FEWEST_STARTS, 2 * SHARE_OF_COSTLY if _is_costly(game, rule) else patience)
     used = sum(share * USED.get(limit.kind, 1.0) for limit, share in zip(first.limits, first.shares))
     whole = WORK / (work * used)
     count = min(most, budget * whole)
