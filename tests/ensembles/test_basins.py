@@ -134,8 +134,8 @@ def test_bad_input_is_named(options, message):
 
 def test_a_cycling_minority_is_decided_although_most_starts_drift_cheaply():
     """Pennies, or else a meeting at which the row player has two equal actions, so that no box traps."""
-    row = [[3, 1, 0], [1, 3, 0], [0, 0, 3], [0, 0, 3]]
-    column = [[1, 3, 0], [3, 1, 0], [0, 0, 3], [0, 0, 3]]
+    row = [[3, 1, 0], [1, 3, 0], [0, 0, 5], [0, 0, 5]]
+    column = [[1, 3, 0], [3, 1, 0], [0, 0, 5], [0, 0, 5]]
     found = bx.basins(bx.Game.normal_form(row, column), starts=64)
     assert 0 < found.share("periodic") < 0.5 and found.share("undecided") == 0
 
