@@ -191,3 +191,10 @@ def test_a_limit_goes_into_a_workbook(command, tmp_path):
     assert command("classify prisoners-dilemma --out limit.xlsx")[0] == 0
     heading, row = openpyxl.load_workbook(tmp_path / "limit.xlsx").active.values
     assert heading[1] == "row:defect" and row == (0, 1, 0, 1, "equilibrium")
+
+
+def test_view_picks_the_picture_and_needs_one(command, tmp_path):
+    assert command("simulate stag-hunt --until 1 --out a.svg --view payoffs")[0] == 0
+    assert "minimax value" in (tmp_path / "a.svg").read_text()
+    status, _, errors = command("simulate stag-hunt --view payoffs")
+    assert status == 2 and "Add --out" in errors

@@ -35,7 +35,7 @@ class _GameCommand(TyperCommand):
         return super().parse_args(ctx, kept)
 
 
-def _output(json: options.Json = False, out: options.Out = None) -> None:
+def _output(json: options.Json = False, out: options.Out = None, view: options.View = None) -> None:
     """The options that every command gains."""
 
 
@@ -103,11 +103,12 @@ def _perform(
 
     if output.get("out"):
         results.check_path(output["out"])
+    results.check_view(output["view"], output.get("out"))
     game = source.build() if subject == "game" else None
     first = [source if game is None else game] if subject else []
     result = function(*first, **interpreted(values, game))
     if result is not None:
-        results.deliver(result, game, output.get("json", False), output.get("out"))
+        results.deliver(result, game, output.get("json", False), output.get("out"), output["view"])
 
 
 def _version(wanted: bool) -> None:

@@ -46,10 +46,12 @@ Seconds = Annotated[
 Threads = Annotated[int | None, Option(help="The number of threads. By default, all cores.")]
 
 Json = Annotated[bool, Option("--json", help="Print the result as JSON, and nothing else.")]
+View = Annotated[str | None, Option(metavar="NAME", help="Which picture --out draws, such as series.")]
 Out = Annotated[
     Path | None,
     Option(
-        metavar="FILE", help="Write the result by suffix: .json, .csv, .png, .svg, .pdf; a report as .html."
+        metavar="FILE",
+        help="Write the result by suffix: .json, .csv, .xlsx, .png, .svg, .pdf; a report as .html.",
     ),
 ]
 

@@ -3,12 +3,14 @@
 import itertools
 import json
 import os
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from bendixson.cli import terminal
+from bendixson.cli.options import given
 from bendixson.model.errors import InputError
 from bendixson.model.files import inert, replacing
 from bendixson.model.game import Game
@@ -23,9 +25,16 @@ def check_path(path: Path) -> None:
         raise InputError(f"Cannot write {path}: its name must end in one of {', '.join(suffixes)}.")
 
 
-def deliver(result: Any, game: Game | None, as_json: bool, path: Path | None) -> None:
+def check_view(view: str | None, path: Path | None) -> None:
+    if view is not None and (path is None or path.suffix.lower() not in _PICTURES):
+        raise InputError("--view picks a picture. Add --out with a name that ends in .png, .svg or .pdf.")
+
+
+def deliver(
+    result: Any, game: Game | None, as_json: bool, path: Path | None, view: str | None = None
+) -> None:
     if path is not None:
-        _write(result, path)
+        _write(result, path, given(view=view))
     if as_json:
         print(_json(result), flush=True)
         return
@@ -66,28 +75,29 @@ def _write_table(result: Any, path: Path) -> None:
     table.rename(columns=safe).to_csv(path, sep="\t" if path.suffix.lower() == ".tsv" else ",", index=False)
 
 
-def _write_picture(result: Any, path: Path) -> None:
+def _write_picture(result: Any, path: Path, **options: str) -> None:
     import matplotlib
 
     matplotlib.use("agg")
-    figure = np.ravel(result.plot())[0].figure
+    figure = np.ravel(result.plot(**options))[0].figure
     figure.savefig(path, dpi=200, bbox_inches="tight")
 
 
-_WRITERS = {
+_PICTURES = ".png", ".svg", ".pdf"
+_WRITERS: dict[str, tuple[str, Callable[..., None]]] = {
     ".json": ("to_dict", _write_json),
     **dict.fromkeys((".csv", ".tsv"), ("to_pandas", _write_table)),
     ".xlsx": ("to_pandas", _write_workbook),
-    **dict.fromkeys((".png", ".svg", ".pdf"), ("plot", _write_picture)),
+    **dict.fromkeys(_PICTURES, ("plot", _write_picture)),
 }
 """For each suffix, the method that a result needs, and the writer."""
 
 
-def _write(result: Any, path: Path) -> None:
+def _write(result: Any, path: Path, options: dict[str, str]) -> None:
     writers = {suffix: write for suffix, (method, write) in _WRITERS.items() if hasattr(result, method)}
     if path.suffix.lower() in writers:
         with replacing(path) as scratch:
-            writers[path.suffix.lower()](result, scratch)
+            writers[path.suffix.lower()](result, scratch, **options)
     elif not hasattr(result, "save"):
         raise InputError(f"Cannot write {path}: this result can be saved as {', '.join(writers)}.")
     else:

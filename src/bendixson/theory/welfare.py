@@ -126,7 +126,7 @@ def _tensor(game: Game) -> Tensor | str:
     if isinstance(store, Tensor):
         return store
     if len(store.populations):
-        return "a population plays itself, so a mediator has no pure profiles to draw"
+        return "a population or a cell meets itself, so a mediator has no pure profiles to draw"
     if game.count > MOST_PLAYERS or math.prod(game.shape) * game.size > MOST_GAINS:
         return "the game has too many pure profiles"
     return store.tabulated()

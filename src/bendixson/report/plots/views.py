@@ -35,7 +35,7 @@ from bendixson.report.plots import (
 from bendixson.report.plots.style import axes_or_new
 from bendixson.report.report import Report
 from bendixson.report.sections import main_picture
-from bendixson.report.timing import orbit_to, prolonged
+from bendixson.report.timing import is_tissue, orbit_to, prolonged
 from bendixson.theory.equilibria.results import Equilibria
 from bendixson.theory.rest_points import RestPoints
 from bendixson.theory.welfare import Welfare
@@ -104,18 +104,20 @@ VIEWS: dict[type, dict[str, View]] = {
         "map": sweeps.of_map,
     },
 }
-"""A result's first view is its default."""
+"""A result's first view is its default, but the limit of a tissue shows its cells."""
 
 
 def plot(result: Result, ax: Any, view: str | None, options: dict[str, Any]) -> Axes:
     name = type(result).__name__
     views = next((views for kind, views in VIEWS.items() if isinstance(result, kind)), None)
     if views is None:
-        raise InputError(f"A {name} has no picture. Print it, or use to_dict().")
-    view = next(iter(views)) if view is None else view
+        raise InputError(f"{name} has no picture. Print it, or use to_dict().")
+    if view is None:
+        of_cells = isinstance(result, LimitSet) and is_tissue(result.game) and "coordinates" not in options
+        view = "tissue" if of_cells else next(iter(views))
     if not isinstance(view, str) or view not in views:
         raise InputError(
-            f"A {name} has no view {quoted(view)}.{suggestion(view, views)} It has {', '.join(views)}."
+            f"{name} has no view {quoted(view)}.{suggestion(view, views)} It has {', '.join(views)}."
         )
     accepted = list(inspect.signature(views[view]).parameters)[2:]
     if unknown := options.keys() - accepted:
