@@ -16,8 +16,11 @@ from scipy.integrate import solve_ivp
 import bendixson as bx
 
 ERRORS = (1e-6, 1e-10)
-MOST_UNROLLED = 500
-"""Payoff entries up to which heyoka's unrolled mode is tried. Past that it compiles for many minutes."""
+MOST_UNROLLED = 200
+"""Payoff entries up to which heyoka's unrolled mode is tried in every form and batch size.
+
+Past that most compile for many minutes, so only the fastest on smaller games is: scores, in one register.
+"""
 
 
 def random_network(players, actions, seed):
@@ -172,23 +175,22 @@ def curve(run, exact, tolerances):
 def heyoka_curves(game, starts, until, exact, batches):
     """For each form, the curve of its fastest mode and batch size."""
     entries = game.store.blocks.matrix.nnz if game.store.blocks else game.store.tensors.size
-    modes = (True, False) if entries <= MOST_UNROLLED else (True,)
     for form in ("scores", "probabilities"):
-        tried = {
-            s: heyoka_run(game, starts, until, 1e-10, form, *s)[0] for s in itertools.product(modes, batches)
-        }
+        unrolled = batches if entries <= MOST_UNROLLED else batches[: form == "scores"]
+        settings = [*((True, batch) for batch in batches), *((False, batch) for batch in unrolled)]
+        tried = {each: heyoka_run(game, starts, until, 1e-10, form, *each)[0] for each in settings}
         compact, batch = best = min(tried, key=tried.get)
 
         def run(tolerance, form=form, best=best):
             return heyoka_run(game, starts, until, tolerance, form, *best)
 
         note = f"{form}, {'compact' if compact else 'unrolled'}, batch {batch}"
-        yield note, curve(run, exact, (1e-5, 1e-7, 1e-10, 1e-13, 1e-15))
+        yield note, curve(run, exact, (1e-5, 1e-7, 1e-10, 1e-13) + (1e-15,) * (batch == 1))
 
 
 def compared(name, game, starts, until, batches):
     exact = heyoka_run(game, starts, until, 1e-18, "scores", True, batches[0])[1]
-    ours = curve(lambda tolerance: our_run(game, starts, until, tolerance), exact, np.logspace(-3, -15, 13))
+    ours = curve(lambda tolerance: our_run(game, starts, until, tolerance), exact, np.logspace(-3, -16, 14))
     peers = dict(heyoka_curves(game, starts, until, exact, batches))
     for error in ERRORS:
         note = min(peers, key=lambda key, error=error: time_at(peers[key], error))

@@ -10,6 +10,7 @@ from references import cases
 from rules_of_cases import rule_of
 from scipy.integrate import solve_ivp
 from scipy.optimize import brentq
+from scipy.special import softmax
 
 import bendixson as bx
 
@@ -188,3 +189,42 @@ def test_bad_input_names_its_cause(options, message):
 def test_a_regularizer_must_be_convex():
     with pytest.raises(bx.InputError, match="must increase"):
         bx.Separable(lambda x: -x)
+
+
+@pytest.mark.parametrize("tolerance", [1e-4, 1e-9, 1e-11])
+@pytest.mark.parametrize("shape", [(2, 2, 2, 2), (3, 6, 2, 2)])
+def test_an_ensemble_keeps_its_tolerance_against_scipy(shape, tolerance):
+    game = bx.Game.normal_form(*np.random.default_rng(3).normal(size=(4, *shape)))
+    run = bx.simulate(game, starts=5, times=[0.7, 2.5, 6], tolerance=tolerance)
+
+    def profile(scores):
+        return np.hstack([softmax(part) for part in game.split(scores)])
+
+    for start, x in zip(run.start, run.x):
+        exact = solve_ivp(
+            lambda _, y: game.action_payoffs(profile(y)),
+            (0, 6),
+            np.log(start),
+            "DOP853",
+            run.t,
+            rtol=1e-13,
+            atol=1e-13,
+        )
+        assert_allclose(x, [profile(y) for y in exact.y.T], rtol=0, atol=10 * tolerance)
+
+
+@pytest.mark.parametrize("slowness", [1e-3, 1e-9, 1e-14])
+def test_an_ensemble_follows_slow_players_beside_a_fast_one(slowness):
+    pennies = np.array([[1.0, -1], [-1, 1]])
+    alone = bx.Game.network({(0, 1): pennies, (1, 0): -pennies})
+    game = bx.Game.network({(0, 1): slowness * pennies, (1, 0): -slowness * pennies}, own={2: [1, 0]})
+    run = bx.simulate(game, starts=6, times=[9 / slowness])
+    expected = [bx.simulate(alone, start=start[:4], times=[9], tolerance=1e-13).final for start in run.start]
+    assert_allclose(run.final[:, :4], expected, atol=1e-7)
+
+
+def test_an_ensemble_crosses_long_stays_like_single_orbits():
+    game = bx.games.asymmetric_pennies(players=3)
+    run = bx.simulate(game, starts=6, times=[1e3, 1e5])
+    for start, x in zip(run.start, run.x):
+        assert_allclose(x, bx.simulate(game, start=start, times=run.t, tolerance=1e-13).x, atol=1e-4)

@@ -6,7 +6,7 @@ from numba.extending import register_jitable
 from bendixson.dynamics.panels import Table
 from bendixson.engine.foreign import has_tangent
 from bendixson.engine.numbers import Number
-from bendixson.engine.structs import Fixed, Pointer, Struct, after, at, flat, inline, inline_if
+from bendixson.engine.structs import Fixed, Pointer, Struct, after, at, flat, inline, inline_if, is_single
 from bendixson.model.arrays import Floats
 
 _TALL, _WIDE = 4, 16
@@ -79,7 +79,20 @@ def pay_rows(
     if panels.dense and rows >= _TALL and width >= _WIDE:
         _pay_densely(panels, player, first, rows, x, v, stride, constant)
         return
-    # Two rows at a time share their loads of the features.
+    # Rows share their loads of the features, as many at a time as fit the registers.
+    while is_single(x) and rows >= 4 and not constant:
+        one = two = three = four = 0.0
+        column = 0
+        while column < width:
+            feature = x[columns[column] * stride]
+            one += values[column] * feature
+            two += values[width + column] * feature
+            three += values[2 * width + column] * feature
+            four += values[3 * width + column] * feature
+            column = after(column)
+        v[first * stride], v[(first + 1) * stride] = one * factor, two * factor
+        v[(first + 2) * stride], v[(first + 3) * stride] = three * factor, four * factor
+        first, rows, values = first + 4, rows - 4, at(values, 4 * width)
     for row in range(first, first + rows - 1, 2):
         upper: Number = panels.constants[row] if constant else 0.0
         lower: Number = panels.constants[row + 1] if constant else 0.0

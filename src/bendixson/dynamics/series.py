@@ -162,10 +162,16 @@ def _pay(series: Series, player: int, k: int) -> tuple[int, int]:
 @inline
 def expand(series: Series) -> None:
     """Fill `w`, and turn the scores into gaps to the leader."""
-    players, binary = series.layout.last, series.layout.actions == 2
-    for player in range(players):
+    for player in range(series.layout.last):
         _probabilities(series, *stretch(series.layout, player))
-    for k in range(0, series.order, 2):
+    extend(series, 0)
+
+
+@inline
+def extend(series: Series, even: int) -> None:
+    """Fill `w` from this term on, given the terms before it and that of `x`."""
+    players, binary = series.layout.last, series.layout.actions == 2
+    for k in range(even, series.order, 2):
         _multiply(series, k)
         for player in range(players):
             first, actions = _pay(series, player, k)
@@ -184,3 +190,36 @@ def expand(series: Series) -> None:
                 _odd_of_two(series, first, k + 1)
             else:
                 _odd_of_many(series, first, actions, k + 1)
+
+
+@inline
+def every(series: Series) -> int:
+    """The distance between the rows of `w` that are in use."""
+    return 2 if series.layout.actions == 2 else 1
+
+
+@inline
+def extremes(series: Series) -> tuple[Number, Number, Number]:
+    """The largest size of the last term, and of the one before; and the square of the frequency.
+
+    In a rotation that square is -6 w3 / w1. The first size is NaN if any term is not finite.
+    """
+    last = previous = swing = pull = poison = 0.0 * series.x[0]
+    for row in range(0, series.panels.size, every(series)):
+        w = at(series.w, row * series.order)
+        ends = abs(w[series.order - 1]), abs(w[series.order - 2])
+        last, previous, poison = max(last, ends[0]), max(previous, ends[1]), poison + (ends[0] + ends[1])
+        swing, pull = max(swing, w[1] * w[1]), min(pull, w[1] * w[3])
+    return last + 0.0 * poison, previous, where(swing > 0.0, -6.0 * pull / swing, 0.0)
+
+
+@inline
+def summed(series: Series, row: int, powers: Pointer, odd: int) -> Number:
+    """The sum of a row's terms from an odd one on, each times its power."""
+    w = at(series.w, row * series.order)
+    odds = evens = 0.0
+    while odd < series.order:
+        odds += powers[odd] * w[odd]
+        evens += powers[odd + 1] * w[odd + 1]
+        odd = after(odd + 1)
+    return odds + evens

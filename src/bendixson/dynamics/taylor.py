@@ -4,54 +4,72 @@ import math
 
 import numpy as np
 
+from bendixson.dynamics import tails
 from bendixson.dynamics.flows import SMALL, System
 from bendixson.dynamics.paying import Panels
-from bendixson.dynamics.series import Series, expand
-from bendixson.engine.driver import OFFSET, STEP, Lanes, Stepper, fit_step
+from bendixson.dynamics.series import Series, every, expand, extremes, summed
+from bendixson.dynamics.tails import FREQUENCY_SQUARED, LAST, LONGEST, PREVIOUS, UNIT
+from bendixson.engine.driver import OFFSET, PACE, STEP, Lanes, Stepper, fit_step
 from bendixson.engine.numbers import Number, rough_log, some, where
-from bendixson.engine.structs import Pointer, Struct, Task, aligned, at, inline
+from bendixson.engine.structs import NOTHING, Pointer, Struct, Task, aligned, at, inline, perform
 from bendixson.model.arrays import Floats
 
 _TURN = 2.0
 """Radians in a step, at most. A tiny orbit could else hide two crossings of a section in one step."""
+_RETREAT = 1e-3
+"""What the tail's unit of time is multiplied by, at most, after an overflow."""
 
 
 class Taylor(Struct):
     series: Series
+    order: int
+    """It exceeds that of the series if there is a tail."""
     lanes: Lanes
     point: Pointer
     powers: Pointer
+    """Of the offset, each divided by its exponent."""
     speed: float
     """The series measure time in units of its inverse, so that no term overflows."""
     log_tolerance: float
+    bounds: Pointer
+    lengthen: Task
+    add_to_ahead: Task
+    add_to_point: Task
 
 
 @inline
-def _longest_step(method: Taylor) -> Number:
-    """The last two terms stay within the tolerance, and no gap closes faster than the series can tell."""
-    series = method.series
-    order, state, inverses = series.order, series.scores, series.inverses
-    every = 2 if series.layout.actions == 2 else 1
-    last = previous = swing = pull = 0.0 * abs(state[0])
-    for row in range(0, series.panels.size, every):
-        w = at(series.w, row * order)
-        last, previous = max(last, abs(w[order - 1])), max(previous, abs(w[order - 2]))
-        swing, pull = max(swing, w[1] * w[1]), min(pull, w[1] * w[3])
-    by_last = (method.log_tolerance - rough_log(last * inverses[order - 1])) * inverses[order - 1]
-    by_previous = (method.log_tolerance - rough_log(previous * inverses[order - 2])) * inverses[order - 2]
+def _log_step(method: Taylor, rate: Number, power: int) -> Number:
+    """Where the integral of this term of the rate reaches the tolerance."""
+    return (method.log_tolerance - rough_log(rate * (1.0 / power))) * (1.0 / power)
+
+
+@inline
+def _accurate_step(method: Taylor) -> Number:
+    """The last two terms stay within the tolerance."""
+    order, bounds = method.order, method.bounds
+    last, previous, unit = bounds[LAST], bounds[PREVIOUS], bounds[UNIT]
+    by_last, by_previous = (
+        _log_step(method, last * unit, order),
+        _log_step(method, previous * unit, order - 1),
+    )
     step = where(last + previous > 0.0, math.exp(min(by_last, by_previous)), 1e100)
-    # In a rotation, -6 w3 / w1 is the frequency squared.
-    turns = -6.0 * pull * step * step > _TURN**2 * swing
+    turns = bounds[FREQUENCY_SQUARED] * step * step > _TURN**2
     if some(turns):
-        step = where(turns, _TURN * math.sqrt(swing / (-6.0 * pull)), step)
-    longest = step
-    for row in range(0, series.panels.size, every):
-        w, gap = at(series.w, row * order), -state[row]
+        step = where(turns, _TURN / math.sqrt(bounds[FREQUENCY_SQUARED]), step)
+    return min(bounds[LONGEST], step * unit)
+
+
+@inline
+def _safe_step(method: Taylor, step: Number) -> Number:
+    """No gap closes faster than the series can tell."""
+    series, longest = method.series, step
+    for row in range(0, series.panels.size, every(series)):
+        w, gap = at(series.w, row * series.order), -series.scores[row]
         closing = w[0]
-        if every == 2:
-            gap, closing = gap - state[row + 1], where(gap > 0.0, closing, -closing)
+        if every(series) == 2:
+            gap, closing = gap - series.scores[row + 1], where(gap > 0.0, closing, -closing)
         closing += step * (0.5 * abs(w[1]) + step * abs(w[2]) * (1 / 3))
-        room = max(gap + (method.log_tolerance - 2.0), 0.5 * order)
+        room = max(gap + (method.log_tolerance - 2.0), 0.5 * method.order)
         if some(closing * step > room):
             longest = min(longest, where(closing * step > room, room / closing, step))
     return longest
@@ -60,32 +78,38 @@ def _longest_step(method: Taylor) -> Number:
 @inline
 def _scores_at(method: Taylor, offset: Number, scores: Pointer) -> None:
     series, powers = method.series, method.powers
-    order, state = series.order, series.scores
     power = scaled = offset * method.speed
-    for k in range(order):
+    for k in range(series.order):
         powers[k] = min(power, 1e300) * series.inverses[k]
         power *= scaled
     for row in range(series.panels.size):
-        if series.layout.actions == 2 and row % 2:
-            scores[row] = state[row]
-            continue
-        w = at(series.w, row * order)
-        even, odd = powers[0] * w[0], 0.0
-        for k in range(1, order, 2):
-            odd += powers[k] * w[k]
-            even += powers[k + 1] * w[k + 1]
-        scores[row] = state[row] + (even + odd)
+        if row % every(series):
+            scores[row] = series.scores[row]
+        else:
+            change = powers[0] * series.w[row * series.order] + summed(series, row, powers, 1)
+            scores[row] = series.scores[row] + change
 
 
 def _attempt(method: Taylor) -> None:
+    bounds, clock = method.bounds, method.lanes.clock
     expand(method.series)
-    _scores_at(method, fit_step(method.lanes.clock, _longest_step(method) / method.speed), method.lanes.ahead)
+    if method.lengthen:
+        perform(method.lengthen)
+    else:
+        bounds[LAST], bounds[PREVIOUS], bounds[FREQUENCY_SQUARED] = extremes(method.series)
+    step = _safe_step(method, _accurate_step(method))
+    if method.lengthen:
+        pace = where(step > 0.0, step, min(_RETREAT * bounds[UNIT], 1.0)) * (1.0 / method.speed)
+        clock[PACE] = where(bounds[LONGEST] < math.inf, pace, clock[PACE])
+    _scores_at(method, fit_step(clock, step * (1.0 / method.speed)), method.lanes.ahead)
+    perform(method.add_to_ahead)
 
 
 def _sample(method: Taylor) -> None:
     lanes = method.lanes
     if some(lanes.clock[OFFSET] < lanes.clock[STEP]):
         _scores_at(method, min(lanes.clock[OFFSET], lanes.clock[STEP]), method.point)
+        perform(method.add_to_point)
     else:
         for row in range(lanes.bottom):
             method.point[row] = lanes.ahead[row]
@@ -97,19 +121,20 @@ def suits(system: System) -> bool:
 
 
 def taylor(system: System, rates: Floats) -> Stepper:
-    flow, width = system.flow, system.width
-    order = max(round(-0.5 * math.log(flow.tolerance)) + 3, 9) | 1
+    flow, width, lanes = system.flow, system.width, system.lanes
+    order = terms = max(round(-0.5 * math.log(flow.tolerance)) + 3, 9) | 1
+    if width > 1 and flow.tolerance >= tails.FINEST:  # Cheaper terms make a higher order the faster one.
+        order += 2
+        terms = tails.head_terms(order, flow.tolerance)
     speed = 2.0 ** math.ceil(math.log2(flow.speed))
-    series = Series(
-        system.lanes.state,
-        system.layout,
-        Panels.of(flow.table, flow.table.factors * rates / speed, width),
-        order,
-        aligned(flow.features * order, width),
-        aligned(flow.game.size * order, width),
-        1 / np.arange(1.0, order + 1),
-    )
-    method = Taylor(
-        series, system.lanes, system.buffers.point, aligned(order, width), speed, math.log(flow.tolerance)
-    )
+    panels = Panels.of(flow.table, flow.table.factors * rates / speed, width)
+    x, w = aligned(flow.features * terms, width), aligned(flow.game.size * terms, width)
+    series = Series(lanes.state, system.layout, panels, terms, x, w, 1 / np.arange(1.0, terms + 1))
+    powers, bounds = aligned(terms, width), aligned(LONGEST + 1, width)
+    bounds[UNIT], bounds[LONGEST] = 1.0, math.inf
+    tail = (NOTHING, NOTHING, NOTHING)
+    if terms < order:
+        tail = tails.tail_tasks(system, series, order, speed, bounds, powers)
+    point = system.buffers.point
+    method = Taylor(series, order, lanes, point, powers, speed, math.log(flow.tolerance), bounds, *tail)
     return Stepper(Task(_attempt, method), Task(_sample, method))

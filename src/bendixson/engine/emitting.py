@@ -7,7 +7,7 @@ from typing import Any
 from llvmlite import ir
 from numba.core import cgutils
 
-DOUBLE, INTEGER = ir.DoubleType(), ir.IntType(64)
+SINGLE, DOUBLE, INTEGER = ir.FloatType(), ir.DoubleType(), ir.IntType(64)
 _LN2_HIGH, _LN2_LOW = 0.6931471803691238, 1.9082149292705877e-10
 _SMALLEST_EXPONENT = -708.0
 """Below this, `exp` is 0 rather than a subnormal number, which many processors handle slowly."""
@@ -19,7 +19,7 @@ def vector(element: ir.Type, width: int) -> ir.Type:
 
 @dataclass
 class Value:
-    """A double in each of `width` lanes."""
+    """A double in each of `width` lanes; or a single, which has no `exp` and no `log`."""
 
     builder: ir.IRBuilder
     width: int
@@ -28,9 +28,21 @@ class Value:
     @staticmethod
     def broadcast(builder: ir.IRBuilder, width: int, scalar: Any) -> "Value":
         if width > 1:
-            first = builder.insert_element(vector(DOUBLE, width)(ir.Undefined), scalar, ir.IntType(32)(0))
+            first = builder.insert_element(
+                vector(scalar.type, width)(ir.Undefined), scalar, ir.IntType(32)(0)
+            )
             scalar = builder.shuffle_vector(first, first, vector(ir.IntType(32), width)(None))
         return Value(builder, width, scalar)
+
+    @property
+    def _element(self) -> ir.Type:
+        return getattr(self.code.type, "element", self.code.type)
+
+    def to(self, element: ir.Type) -> "Value":
+        if element == self._element:
+            return self
+        convert = self.builder.fpext if element == DOUBLE else self.builder.fptrunc
+        return self._new(convert(self.code, vector(element, self.width)))
 
     def _new(self, code: Any) -> "Value":
         return Value(self.builder, self.width, code)
@@ -39,14 +51,14 @@ class Value:
         return vector(element, self.width)([number] * self.width if self.width > 1 else number)
 
     def _code_of(self, other: "Value | float") -> Any:
-        return other.code if isinstance(other, Value) else self._constant(DOUBLE, other)
+        return other.code if isinstance(other, Value) else self._constant(self._element, other)
 
     def _apply(self, instruction: str, other: "Value | float") -> "Value":
         emit = getattr(self.builder, instruction)
         return self._new(emit(self.code, self._code_of(other), flags=("contract",)))
 
     def _intrinsic(self, name: str) -> "Value":
-        name = f"llvm.{name}.f64" if self.width == 1 else f"llvm.{name}.v{self.width}f64"
+        name = f"llvm.{name}.{f'v{self.width}' * (self.width > 1)}{self._element.intrinsic_name}"
         signature = ir.FunctionType(self.code.type, [self.code.type])
         function = cgutils.get_or_insert_function(self.builder.module, signature, name)
         return self._new(self.builder.call(function, [self.code]))

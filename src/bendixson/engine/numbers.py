@@ -1,7 +1,8 @@
 """The number type of compiled equations: one orbit per vector lane, with or without a tangent.
 
 Numbers take `+ - * /`, `abs`, `min`, `max` and `math.exp`, `math.log` and `math.sqrt`, and mix with
-floats. Comparisons give a mask, for `where` and `some`: no branch may depend on one lane alone.
+floats. An array of singles gives numbers in single precision, which mix with the others and take no
+`exp` or `log`. Comparisons give a mask, for `where` and `some`: no branch may depend on one lane alone.
 """
 
 import functools
@@ -16,7 +17,7 @@ from numba.core.typeconv import Conversion
 from numba.core.typing import templates
 from numba.extending import lower_builtin, lower_cast, models, overload, register_model
 
-from bendixson.engine.emitting import DOUBLE, Dual, Value, vector
+from bendixson.engine.emitting import DOUBLE, SINGLE, Dual, Value, vector
 
 Number: TypeAlias = Any
 Mask: TypeAlias = Any
@@ -28,14 +29,20 @@ WIDTH = 32 if "+avx512f" in _FEATURES else 16 if "+avx" in _FEATURES else 8
 
 
 class NumberType(types.Type):
-    def __init__(self, width: int, dual: bool) -> None:
-        self.width, self.dual = width, dual
-        super().__init__(name=f"{'Dual' if dual else 'Lanes'}{width}")
+    def __init__(self, width: int, dual: bool, single: bool = False) -> None:
+        self.width, self.dual, self.single = width, dual, single
+        super().__init__(name=f"{'Dual' if dual else 'Singles' if single else 'Lanes'}{width}")
+
+    @property
+    def element(self) -> ir.Type:
+        return SINGLE if self.single else DOUBLE
 
     def unify(self, _: Any, other: types.Type) -> types.Type | None:
         return _common(self, other)
 
     def can_convert_from(self, _: Any, other: types.Type) -> Conversion | None:
+        if self.single and other == NumberType(self.width, False):
+            return Conversion.unsafe
         return Conversion.safe if _common(self, other) == self else None
 
 
@@ -48,7 +55,7 @@ class MaskType(types.Type):
 @register_model(NumberType)
 class _NumberModel(models.PrimitiveModel):
     def __init__(self, manager: Any, number: NumberType) -> None:
-        lanes = vector(DOUBLE, number.width)
+        lanes = vector(number.element, number.width)
         super().__init__(manager, number, ir.LiteralStructType([lanes, lanes]) if number.dual else lanes)
 
 
@@ -63,18 +70,21 @@ def _common(*kinds: types.Type) -> NumberType | None:
     ours = [kind for kind in kinds if isinstance(kind, NumberType | MaskType)]
     if not ours or not all(kind in ours or isinstance(kind, types.Float | types.Integer) for kind in kinds):
         return None
-    return NumberType(ours[0].width, any(getattr(kind, "dual", False) for kind in ours))
+    numbers = [kind for kind in ours if isinstance(kind, NumberType)]
+    single = bool(numbers) and all(kind.single for kind in numbers)
+    return NumberType(ours[0].width, any(kind.dual for kind in numbers), single)
 
 
 def _unpack(context: Any, builder: Any, code: Any, kind: types.Type, wanted: NumberType) -> Any:
     if isinstance(kind, MaskType):
         return code
     if not isinstance(kind, NumberType):
-        value = Value.broadcast(builder, wanted.width, context.cast(builder, code, kind, types.float64))
+        scalar = context.cast(builder, code, kind, types.float32 if wanted.single else types.float64)
+        value = Value.broadcast(builder, wanted.width, scalar)
     elif kind.dual:
         return Dual(*(Value(builder, kind.width, builder.extract_value(code, part)) for part in (0, 1)))
     else:
-        value = Value(builder, kind.width, code)
+        value = Value(builder, kind.width, code).to(wanted.element)
     return Dual(value, Value.broadcast(builder, wanted.width, DOUBLE(0.0))) if wanted.dual else value
 
 

@@ -27,6 +27,7 @@ from numba.extending import (
     register_jitable,
     register_model,
 )
+from numba.mviewbuf import memoryview_get_buffer
 
 from bendixson.engine.compiling import cached
 from bendixson.engine.numbers import NumberType
@@ -67,15 +68,15 @@ def inline_if(path: str, value: int) -> Callable[[Function], Function]:
 
 
 def address_of(values: Any) -> int:
-    return values.ctypes.data
+    return memoryview_get_buffer(values, True)  # Ten times as fast as `values.ctypes.data`.
 
 
-def aligned(*shape: int) -> Pointer:
+def aligned(*shape: int, single: bool = False) -> Pointer:
     """Zeros, placed so that compiled code may load them as vectors."""
     size = math.prod(shape)
     raw = np.zeros(size + _ALIGNMENT // 8)
     skip = -address_of(raw) % _ALIGNMENT // 8
-    return raw[skip : skip + size].reshape(shape)
+    return (raw[skip:].view(np.float32) if single else raw[skip:])[:size].reshape(shape)
 
 
 class Fixed(int):
@@ -124,8 +125,8 @@ def _numba_type(sketch: Any) -> Any:
             return value
         case ("array", dtype, ()):
             return types.CPointer(numba.from_dtype(np.dtype(dtype)))
-        case ("array", _, lanes):
-            return types.CPointer(NumberType(lanes[-1], dual=len(lanes) == 2))
+        case ("array", dtype, lanes):
+            return types.CPointer(NumberType(lanes[-1], dual=len(lanes) == 2, single=dtype == "f"))
     return types.float64 if sketch == "float" else types.int64
 
 
@@ -250,3 +251,9 @@ def flat(_: Any, pointer: Any) -> Any:
 def lane_count(_: Any, pointer: Any) -> Any:
     """How many lanes the numbers behind a pointer have."""
     return types.int64(pointer), lambda *_: _WORD(pointer.dtype.width)
+
+
+@intrinsic
+def is_single(_: Any, pointer: Any) -> Any:
+    """Whether the numbers behind a pointer are in single precision."""
+    return types.boolean(pointer), lambda *_: ir.IntType(1)(pointer.dtype.single)
