@@ -1,9 +1,11 @@
 """Periodic orbits: returns to a section agree, apart from actions that fade to a face."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
+from bendixson.dynamics.choices import NEVER
 from bendixson.dynamics.recording import record_integrals, record_profiles
 from bendixson.dynamics.running import Batch
 from bendixson.dynamics.sections import survey
@@ -87,16 +89,21 @@ def _described(
         0, periods.max(), (_SAMPLES if len(states) * flow.rows < 10_000 else _SAMPLES // 4) + 1
     )
     times = np.unique(times.round()) if flow.discrete else times
-    samples = record_profiles(flow, Batch.of(flow, states.copy()), times, periods)
+    ahead = Batch.of(flow, states.copy())
+    samples = record_profiles(flow, ahead, times, periods)
     amplitudes = np.ptp(samples, axis=1).max(axis=1) / 2
     if not flow.discrete and periods.max() * flow.speed > len(times):  # Samples may miss a brief peak.
-        lap = survey(flow, Batch.of(flow, states), periods, None, 1, of_profiles=True)
+        lap = survey(flow, Batch.of(flow, states.copy()), periods, None, 1, of_profiles=True)
         amplitudes = np.maximum(amplitudes, (lap.high - lap.low).max(axis=1) / 2)
     holds = (
         abs(samples[:, -1] - samples[:, 0]).max(axis=1)
         <= max(_LAP_CLOSED, 100 * flow.tolerance) * amplitudes + 1e-14
     )
     if watch.rule.scored:
+        # Near a vertex the profile stands still, and only the scores show a period that is off.
+        mismatch = abs(replace(watch, batch=ahead).settled_states() - states)
+        mismatch = mismatch.max(axis=1, where=states > NEVER, initial=0.0)
+        holds &= mismatch <= max(_LAP_CLOSED, 100 * flow.tolerance) * watch.ranges[-1] + 1e-14
         behind = watch.advantages(payoffs, means) < -watch.tie(payoffs)
         holds &= (behind | ~watch.fading[:, watch.score_rows]).all(axis=1)
     for i in np.flatnonzero(holds):
