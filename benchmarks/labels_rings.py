@@ -1,4 +1,4 @@
-"""Label random two-action rings and trees, with theory's help and without, and compare with known results.
+"""Label random two-action rings and trees, with and without theory, and compare with the known results.
 
 Run `python benchmarks/labels_rings.py [GAMES]`; the default is 1,000 games.
 """
