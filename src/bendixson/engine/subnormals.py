@@ -14,10 +14,9 @@ _FLUSH = 0x8040
 
 def _control(builder: Any, instruction: str, slot: Any) -> None:
     if _X86:
-        kind = ir.FunctionType(ir.VoidType(), [slot.type])
-        builder.call(
-            cgutils.get_or_insert_function(builder.module, kind, f"llvm.x86.sse.{instruction}"), [slot]
-        )
+        kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t])
+        function = cgutils.get_or_insert_function(builder.module, kind, f"llvm.x86.sse.{instruction}")
+        builder.call(function, [builder.bitcast(slot, cgutils.voidptr_t)])
 
 
 @intrinsic
