@@ -1,7 +1,7 @@
 """Hunt for wrong labels: classify random games, and hold each label against a far longer, tighter run.
 
 Run `python benchmarks/labels.py LOG [GAMES] [STEPS]`: by default 20,000 games, whose long runs stop after
-150,000 steps. Each trial adds a line to LOG, and a later run goes on from there.
+50,000 steps. Each trial adds a line to LOG, and a later run goes on from there.
 `labels_trials.trial(number)` makes any trial again.
 """
 
@@ -20,7 +20,7 @@ import bendixson as bx
 
 REWRITTEN, EXTENDED = 5, 29
 """One trial in so many is also rewritten, or followed by heyoka if it can be."""
-STEPS_ON_APPEAL = 5_000_000
+STEPS_ON_APPEAL = 25_000_000
 
 
 def rewritten(number, name, limit):
@@ -64,7 +64,7 @@ def print_table(rows, outcomes, expected, otherwise):
     return table[otherwise]["all"]
 
 
-def main(log, count=20_000, steps=150_000):
+def main(log, count=20_000, steps=50_000):
     with Path(log).open("a+", buffering=1) as file:
         file.seek(0)
         for number in range(len(file.readlines()), int(count)):

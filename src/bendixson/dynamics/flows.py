@@ -19,6 +19,7 @@ from bendixson.engine.fields import Field, iteration
 from bendixson.engine.runge_kutta import runge_kutta
 from bendixson.engine.structs import NOTHING, Fixed, Pointer, Task, aligned
 from bendixson.engine.teams import Team
+from bendixson.model.arrays import Ints, by_action
 from bendixson.model.game import Game
 from bendixson.model.schedule import Schedule
 
@@ -41,6 +42,12 @@ class Flow(NamedTuple):
     @property
     def rows(self) -> int:
         return self.game.size * self.equation.depth
+
+    @property
+    def leading_rows(self) -> Ints:
+        """The row of the state that holds each action's score or probability. The others are memory."""
+        offsets = self.game.offsets
+        return np.arange(offsets[-1]) + by_action(offsets[:-1], offsets) * (self.equation.depth - 1)
 
     @property
     def features(self) -> int:

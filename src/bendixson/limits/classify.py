@@ -12,7 +12,7 @@ from bendixson.dynamics.rule import Rule
 from bendixson.engine.threads import thread_count
 from bendixson.limits.labelling import label
 from bendixson.limits.limit_set import LimitSet
-from bendixson.model.arrays import Floats, by_action, by_player
+from bendixson.model.arrays import Floats, normalised
 from bendixson.model.errors import positive
 from bendixson.model.game import Game
 from bendixson.model.kinds import Kind
@@ -67,8 +67,7 @@ def _with_neighbours(
     """The limit of the start and then, unless it rests or wanders, those of starts that are nudged."""
 
     def limits_of(starts: Floats, share: float, kinds: frozenset[Kind]) -> list[LimitSet]:
-        limits, index = label(game, rule, starts, budget=share * budget, possible=kinds)
-        return [limits[i] for i in index]
+        return label(game, rule, starts, budget=share * budget, possible=kinds).each()
 
     near, found = nudged(game, x[None])[:, 0], []
     if game.size <= _TINY and not rule.ageing:
@@ -85,7 +84,7 @@ def nudged(game: Game, starts: Floats) -> Floats:
     """Each start, changed by a little more than rounding does: shape (nudges, starts, size)."""
     noise = NUDGE * np.random.default_rng(0).normal(size=(1, game.size))
     x = starts * np.exp([noise, -noise] if game.size <= SMALL else [noise])
-    return x / by_action(by_player(np.add, x, game.offsets), game.offsets)
+    return normalised(x, game.offsets)
 
 
 def distant(limit: LimitSet, other: LimitSet) -> bool:

@@ -62,6 +62,9 @@ class Labels(NamedTuple):
     places: Ints
     """The place of each start's limit."""
 
+    def each(self) -> list[LimitSet]:
+        return [self.limits[i] for i in self.places]
+
 
 def label(
     game: Game,
@@ -86,8 +89,7 @@ def label(
     if isinstance(game, Schedule):
 
         def in_phase(own: Flow, states: Floats, x: Floats) -> list[LimitSet]:
-            limits, index = label(own.game, rule, x, budget=budget, quick=quick, resumed=(own, states))
-            return [limits[i] for i in index]
+            return label(own.game, rule, x, budget=budget, quick=quick, resumed=(own, states)).each()
 
         return Labels(*scheduled_limits(rule, flow, batch, in_phase))
     widest = np.full(count, np.inf if quick else 0.0)
@@ -116,8 +118,7 @@ def label(
 
 def _detectors(rule: Deterministic, flow: Flow, possible: frozenset[Kind], budget: float) -> list[Detector]:
     def limits_of(other: Deterministic, starts: Floats) -> list[LimitSet]:
-        limits, index = label(flow.game, other, starts, budget=min(budget, _SHARE_FOR_FLOW * max(budget, 1)))
-        return [limits[i] for i in index]
+        return label(flow.game, other, starts, budget=min(budget, _SHARE_FOR_FLOW * max(budget, 1))).each()
 
     if rule.ageing:
         return [trapped, unmoved, lambda watch: following(watch, limits_of)]

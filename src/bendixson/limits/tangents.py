@@ -34,12 +34,6 @@ def differentiable(rule: Rule, what: str) -> Deterministic:
     return rule
 
 
-def _leading_rows(flow: Flow) -> np.ndarray:
-    """The row of the state that holds each action's score or probability. The others are memory."""
-    offsets = flow.game.offsets
-    return np.arange(flow.game.size) + by_action(offsets[:-1], offsets) * (flow.equation.depth - 1)
-
-
 def dimension(flow: Flow, state: Floats) -> int:
     """The number of independent directions in which `essential` vectors can point."""
     return int(np.count_nonzero(state > NEVER)) - flow.game.count
@@ -50,7 +44,7 @@ def essential(flow: Flow, states: Floats, vectors: Floats) -> Floats:
 
     What goes is a shift of all scores, a step off the simplex, and any change to an action that is gone.
     """
-    rows, offsets = _leading_rows(flow), flow.game.offsets
+    rows, offsets = flow.leading_rows, flow.game.offsets
     live = (states > NEVER)[:, None]
     vectors, live = np.where(live, vectors, 0.0), live[..., rows].astype(float)
     means = by_player(np.add, vectors[..., rows], offsets) / by_player(np.add, live, offsets)

@@ -10,13 +10,21 @@ import numpy as np
 from bendixson.dynamics.choices import NEVER
 from bendixson.dynamics.deterministic import Deterministic
 from bendixson.dynamics.flows import Flow
+from bendixson.dynamics.linear import in_scores
 from bendixson.dynamics.pursuit import fixed_step
 from bendixson.dynamics.rules.responses import TIE as TIE
 from bendixson.dynamics.rules.scores import as_gaps
 from bendixson.dynamics.running import Batch
 from bendixson.dynamics.sections import Surveyed
 from bendixson.limits.limit_set import LimitSet
-from bendixson.model.arrays import Bools, Floats, Ints, by_action, by_player, places_within
+from bendixson.model.arrays import (
+    Bools,
+    Floats,
+    Ints,
+    by_action,
+    by_player,
+    is_highest,
+)
 from bendixson.model.game import Game
 from bendixson.model.kinds import Kind
 
@@ -100,8 +108,7 @@ class Watch:
 
     @property
     def in_scores(self) -> bool:
-        """Whether the state begins with scores, rather than probabilities."""
-        return self.rule.scored or self.flow.equation.logarithmic
+        return in_scores(self.rule, self.flow)
 
     @property
     def resolved(self) -> Bools:
@@ -113,12 +120,7 @@ class Watch:
     @cached_property
     def score_rows(self) -> Any:
         """Under a scored rule, the row of the state that holds each action's score."""
-        depth, offsets = self.flow.equation.depth, self.game.offsets
-        return (
-            slice(None)
-            if depth == 1
-            else by_action(offsets[:-1] * depth, offsets) + places_within(np.diff(offsets))
-        )
+        return slice(None) if self.flow.equation.depth == 1 else self.flow.leading_rows
 
     @cached_property
     def reachable(self) -> Bools:
@@ -157,7 +159,7 @@ class Watch:
     def advantages(self, payoffs: Floats, x: Floats) -> Floats:
         """How much more each action pays than its player's likeliest one, relative to the game's scale."""
         offsets = self.game.offsets
-        likeliest = x == by_action(by_player(np.maximum, x, offsets), offsets)
+        likeliest = is_highest(x, offsets)
         lead = by_player(np.maximum, np.where(likeliest, payoffs, -np.inf), offsets)
         return (payoffs - by_action(lead, offsets)) / self.flow.table.scale
 

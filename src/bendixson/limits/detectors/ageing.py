@@ -16,7 +16,7 @@ from bendixson.dynamics.running import Batch, advance
 from bendixson.limits.detectors.rest import equilibria
 from bendixson.limits.limit_set import LimitSet
 from bendixson.limits.watch import Finding, Watch
-from bendixson.model.arrays import Bools, Floats, by_action, by_player
+from bendixson.model.arrays import Bools, Floats, normalised
 from bendixson.model.kinds import Kind
 
 _STILL = 1e-13
@@ -73,7 +73,7 @@ def _firm(watch: Watch, rule: Deterministic, rounds: float) -> Bools:
     game, flow = watch.game, rule.flow(watch.game)
     shake = np.random.default_rng(0).random(game.size)
     x = watch.x + np.array([0 * shake, shake, 1 - shake])[:, None] * _SHAKE / (rounds + 1)
-    x /= by_action(by_player(np.add, x, game.offsets), game.offsets)
+    x = normalised(x, game.offsets)
     batch = Batch.of(flow, x.reshape(-1, game.size), watch.batch.fuel.max() + rounds)
     firm = np.ones(len(watch.x), dtype=bool)
     for time in _LOOKS:

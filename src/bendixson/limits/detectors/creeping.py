@@ -15,7 +15,7 @@ from bendixson.limits.detectors.rest import (
     growth_rates,
 )
 from bendixson.limits.watch import REMEMBERED, Finding, Watch, grouped
-from bendixson.model.arrays import Bools, Floats, by_action, by_player
+from bendixson.model.arrays import Bools, Floats, by_action, by_player, normalised, playerwise
 from bendixson.model.game import Game
 
 _WIDEST = 1e-3
@@ -61,10 +61,10 @@ def draining(watch: Watch) -> Iterator[Finding]:
         return
     offsets, moving = watch.game.offsets, watch.highs[-1] - watch.lows[-1] > NEAR
     points = np.where(watch.falling | (watch.x < NEAR), 0.0, watch.x)
-    alone = by_action(by_player(np.add, np.sign(points), offsets), offsets) == 1
+    alone = playerwise(np.add, np.sign(points), offsets) == 1
     holds = (watch.falling | alone | ~moving).all(axis=1) & (moving & watch.falling).any(axis=1)
     if (orbits := np.flatnonzero(holds)).size:
-        points = points[orbits] / by_action(by_player(np.add, points[orbits], offsets), offsets)
+        points = normalised(points[orbits], offsets)
         holds = _rests(watch.take(orbits), points)
         evidence = f"by {watch.when} nothing moves but tied actions, which fade like 1 / log t or faster."
         yield from equilibria(watch, orbits[holds], points[holds], evidence)

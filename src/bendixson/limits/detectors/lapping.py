@@ -14,22 +14,27 @@ from bendixson.dynamics.choices import NEVER
 from bendixson.dynamics.deterministic import Deterministic
 from bendixson.dynamics.flows import Flow
 from bendixson.dynamics.laps import record_switches
+from bendixson.dynamics.linear import in_scores
 from bendixson.dynamics.pursuit import fixed_step
 from bendixson.dynamics.recording import profiles_at, record_integrals, record_profiles
 from bendixson.dynamics.running import Batch
 from bendixson.engine.runge_kutta import ROUNDING
+from bendixson.limits.detectors import statistics
+from bendixson.limits.detectors.statistics import AGREEMENT, THIN, bump
 from bendixson.limits.limit_set import LimitSet
-from bendixson.limits.tangents import essential, growth
-from bendixson.model.arrays import Bools, Floats, Ints, by_action, by_player
+from bendixson.limits.tangents import essential
+from bendixson.model.arrays import (
+    Bools,
+    Floats,
+    Ints,
+    normalised,
+    playerwise,
+)
 from bendixson.model.kinds import Kind
 
 _CLOSED, _CLEAR, _STILL = 1e-9, 1e-4, 1e-9
 """Returns that agree, beside the integrator's error; returns that differ; an amplitude that counts as 0."""
 _FEWEST_PERIODS, _FEWEST_FOR_TORUS = 3, 256
-_AGREEMENT, _THIN = 1e-8, 1e-2
-"""Relative to the range: how two halves' averages agree on a torus, and returns that may yet close."""
-_BLOCKS, _FOLDS, _PRECISION = 32, 100.0, 0.1
-"""Chaos needs this many e-foldings, and an exponent whose standard error is within this share of it."""
 _SHIFT = 0.25
 """The most, relative to its range, that a row's extremes move between two halves if it does not drift."""
 _SAMPLES, _MOST_NUMBERS = 256, 2**22
@@ -48,12 +53,6 @@ class Laps:
     """Shape (orbits, laps, rows)."""
     steps: Floats
 
-    @cached_property
-    def rows(self) -> Ints:
-        """The row of each action's score or probability. The others are memory."""
-        offsets = self.flow.game.offsets
-        return np.arange(offsets[-1]) + by_action(offsets[:-1], offsets) * (self.flow.equation.depth - 1)
-
     @property
     def rare(self) -> float:
         """A share below which an action acts as if it were gone. Heavy tails get there slowly."""
@@ -63,10 +62,11 @@ class Laps:
     def fading(self) -> Bools:
         """The rows of rare actions whose scores fall."""
         fading = np.zeros(self.states[:, 0].shape, dtype=bool)
-        if self.rule.scored or self.flow.equation.logarithmic:
-            earlier, later = (half.max(axis=1) for half in np.array_split(self.states[..., self.rows], 2, 1))
+        if in_scores(self.rule, self.flow):
+            scores = self.states[..., self.flow.leading_rows]
+            earlier, later = (half.max(axis=1) for half in np.array_split(scores, 2, 1))
             falls = earlier - later > 10 * self.errors[:, None]
-            fading[:, self.rows] = falls & (self.profiles(self.states[:, -1]) < self.rare)
+            fading[:, self.flow.leading_rows] = falls & (self.profiles(self.states[:, -1]) < self.rare)
         return fading
 
     @cached_property
@@ -98,16 +98,16 @@ class Laps:
         times = np.unique(times.round()) if flow.discrete else times
         x = record_profiles(flow, Batch.of(flow, states.copy()), times, lengths)
         place = (times[1:] + times[:-1]) / (2 * times[-1])
-        weights = np.ones(len(place)) if whole else np.exp(-1 / (place * (1 - place)))
+        weights = np.ones(len(place)) if whole else bump(place)
         spans = np.diff(np.minimum(times, lengths[:, None])) @ weights
         sums = record_integrals(flow, Batch.of(flow, states.copy()), times, lengths)
         means, payoffs, earned = (weights @ np.diff(part, axis=1) / spans[:, None] for part in sums)
-        fading, holds = self.fading[orbits][:, self.rows], np.isfinite(earned).all(axis=1)
+        fading, holds = self.fading[orbits][:, self.flow.leading_rows], np.isfinite(earned).all(axis=1)
         if fading.any():
             actual = record_profiles(flow, Batch.of(flow, self.states[orbits, -1]), times, lengths)
             holds &= actual.max(axis=(1, 2), where=fading[:, None], initial=0.0) < self.rare
         if self.rule.scored:
-            best = by_action(by_player(np.maximum, np.where(means > 0, payoffs, -np.inf), offsets), offsets)
+            best = playerwise(np.maximum, np.where(means > 0, payoffs, -np.inf), offsets)
             tie = (1e-10 if whole else 1e-3) * flow.table.scale + 1e-14 * abs(best)
             holds &= ((payoffs < best - tie) | ~fading).all(axis=1)
         # Extremes tend to lie at switches.
@@ -142,8 +142,8 @@ def closing(laps: Laps) -> Found:
         for i, fields in laps.figures(orbits, lengths[orbits], whole=True):
             if fields["amplitude"] < _STILL:
                 x, offsets = fields["mean"], flow.game.offsets
-                x = x if laps.rule.scored or flow.equation.logarithmic else np.where(x > _STILL, x, 0.0)
-                point = x / by_action(by_player(np.add, x, offsets), offsets)
+                x = x if in_scores(laps.rule, flow) else np.where(x > _STILL, x, 0.0)
+                point = normalised(x, offsets)
                 evidence = f"the orbit moves by less than {_STILL:g} in every phase"
                 yield laps.limit(i, Kind.EQUILIBRIUM, evidence, point=point, welfare=fields["welfare"])
             elif fields["amplitude"] > max(noise, 1e4 * mismatches[i]):
@@ -159,11 +159,10 @@ def _disagreement(laps: Laps, orbit: int) -> float:
     # Gaps to the leader have kinks, which would slow the averages. Gaps to the mean have none.
     states = essential(laps.flow, laps.on_the_face(np.array([orbit])), states[None]).reshape(2, half, -1)
     place = (np.arange(half) + 0.5) / half
-    weights = np.exp(-1 / (place * (1 - place)))
+    weights = bump(place)
     means = np.average(states, axis=1, weights=weights)
     variances = np.average((states - means.mean(axis=0)) ** 2, axis=1, weights=weights)
-    spread = max(variances.max(), 1e-300)
-    return float(max(np.ptp(means, axis=0).max() / spread**0.5, np.ptp(variances, axis=0).max() / spread))
+    return float(statistics.disagreement(means, variances))
 
 
 def winding(laps: Laps) -> Found:
@@ -171,8 +170,8 @@ def winding(laps: Laps) -> Found:
         return
     for orbit in np.flatnonzero(laps.apart.max(axis=1) > 1e3 * laps.errors).tolist():
         apart, disagreement = laps.apart[orbit] / laps.apart[orbit].max(), _disagreement(laps, orbit)
-        thin = apart[:: np.argmax(apart[1:] < _THIN) + 1].max() < _THIN
-        if disagreement <= _AGREEMENT and not thin and apart[1:].min() > 1e-6:
+        thin = apart[:: np.argmax(apart[1:] < THIN) + 1].max() < THIN
+        if disagreement <= AGREEMENT and not thin and apart[1:].min() > 1e-6:
             evidence = f"returns never close, yet weighted averages of two halves agree to {disagreement:.1g}"
             for _, fields in laps.figures(np.array([orbit]), np.ptp(laps.times[[orbit]], axis=1), False):
                 yield laps.limit(orbit, Kind.TORUS, evidence, lyapunov=0.0, **fields)
@@ -186,18 +185,13 @@ def parting(laps: Laps) -> Found:
     shifts = np.maximum(*(abs(end(earlier, axis=1) - end(later, axis=1)) for end in (np.min, np.max)))
     steady = (shifts <= _SHIFT * ranges + laps.errors[:, None]).all(axis=1) & (ranges.max(axis=1) > _CLEAR)
     orbits = np.array(
-        [i for i in np.flatnonzero(steady).tolist() if _disagreement(laps, i) > 100 * _AGREEMENT]
+        [i for i in np.flatnonzero(steady).tolist() if _disagreement(laps, i) > 100 * AGREEMENT]
     )
     if not len(orbits):
         return
-    vector, block = np.random.default_rng(0).normal(size=(flow.rows, 1)), 2 * float(lengths.max()) / _BLOCKS
-    block = max(1, round(block)) if flow.discrete else block
-    logs = growth(flow, laps.on_the_face(orbits), vector / np.linalg.norm(vector), block, _BLOCKS).logs
-    for orbit, rates in zip(orbits, np.maximum(logs[..., 0] / block, -1e100)):
-        exponent, error = float(rates.mean()), rates.std(ddof=1) / np.sqrt(_BLOCKS)
-        quarters = rates.reshape(4, -1).mean(axis=1)
-        holds = 0.5 * exponent < quarters.min() and quarters.max() < 2 * exponent
-        if holds and exponent * block * _BLOCKS > _FOLDS and error < _PRECISION * exponent:
+    found = statistics.exponents(flow, laps.on_the_face(orbits), 2 * float(lengths.max()), [8, 16, 24])
+    for orbit, exponent, error, chaotic in zip(orbits, found.largest.tolist(), found.errors, found.chaotic):
+        if chaotic:
             evidence = f"returns never close, and the Lyapunov exponent is {exponent:.3g} ± {error:.1g}"
             for _, fields in laps.figures(np.array([orbit]), lengths[[orbit]], False):
                 yield laps.limit(orbit, Kind.CHAOTIC, evidence, lyapunov=exponent, **fields)

@@ -1,8 +1,4 @@
-"""Tori and chaos, in orbits that keep their range but do not close.
-
-Averages under a smooth bump of weights (weighted Birkhoff averages) converge faster than any power on
-a torus, and slowly in chaos. Chaos must also show a positive exponent that holds over doubling windows.
-"""
+"""Tori and chaos, in orbits that keep their range but do not close."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -14,8 +10,9 @@ from bendixson.dynamics.choices import NEVER
 from bendixson.dynamics.recording import record_profiles
 from bendixson.dynamics.rules.gradient import Gradient, GradientSteps
 from bendixson.dynamics.running import Batch, advance
+from bendixson.limits.detectors import statistics
 from bendixson.limits.detectors.periodic import distances
-from bendixson.limits.tangents import growth
+from bendixson.limits.detectors.statistics import AGREEMENT, THIN, bump
 from bendixson.limits.watch import Finding, Watch
 from bendixson.model.arrays import Bools, Floats
 from bendixson.model.kinds import Kind
@@ -23,16 +20,11 @@ from bendixson.model.kinds import Kind
 _STEPS_FOR_TORUS, _STEPS_FOR_CHAOS = 2_000, 30_000
 """The steps in a window from which each test is tried. Chaos waits longer, to outlast transients."""
 _FEWEST_RETURNS = 50
-_AGREEMENT, _AGREEMENT_WITH_WALLS = 1e-8, 1e-6
-"""How closely two windows' averages agree on a torus, relative to the spread. Kinks slow the convergence."""
+_AGREEMENT_WITH_WALLS = 1e-6
+"""Kinks slow the convergence of the averages."""
 _LEAST_MISS = 1e-7
-_THIN = 1e-2
-"""A torus this thin, relative to its range, may be a spiral onto a cycle, and must agree far better."""
 _LONGEST_MEAN_STEP = 100.0
 """In units of time. Tangent vectors need short steps, so they cannot keep up with longer ones."""
-_BLOCKS = 32
-_FOLDS, _PRECISION = 100.0, 0.1
-"""Chaos needs this many e-foldings, and an exponent whose standard error is within this share of it."""
 _MOST_NUMBERS = 2**22
 
 
@@ -53,8 +45,7 @@ def _averaged(watch: Watch) -> _Averages:
     interval = max(1, round(watch.length / half)) if flow.discrete else watch.length / half
     batch = Batch.of(flow, watch.on_the_face(watch.batch.states), 10 * watch.steps.max())
     x = record_profiles(flow, batch, interval * np.arange(2.0 * half))
-    place = (np.arange(half) + 0.5) / half
-    weights = np.exp(-1 / (place * (1 - place)))
+    weights = bump((np.arange(half) + 0.5) / half)
     weights /= weights.sum()
 
     def halves(values: Floats) -> Floats:
@@ -67,10 +58,7 @@ def _averaged(watch: Watch) -> _Averages:
 
     mean = (means := halves(x)).mean(axis=1)
     variances, payoffs, earned = np.stack(list(map(moments, x, mean)), axis=1)
-    spread = np.maximum(variances.max(axis=(1, 2)), 1e-300)
-    apart = np.maximum(
-        np.ptp(means, axis=1).max(1) / np.sqrt(spread), np.ptp(variances, axis=1).max(1) / spread
-    )
+    apart = statistics.disagreement(means, variances)
     return _Averages(x, apart, mean, payoffs.mean(axis=1), earned.mean(axis=1).sum(axis=1))
 
 
@@ -105,10 +93,10 @@ def _winds(returns: Floats) -> bool:
     """False if the nearest returns drift off the first ever more slowly, as those of a spiral do."""
     if len(returns) < _FEWEST_RETURNS:
         return False
-    series = returns[:: np.argmax(returns[1:] < _THIN) + 1]
+    series = returns[:: np.argmax(returns[1:] < THIN) + 1]
     comes_back = (series < 0.5 * np.maximum.accumulate(series)).any()
     half = (len(series) - 1) // 2
-    return bool(comes_back or series.max() > _THIN or series[2 * half] > 1.9 * series[half])
+    return bool(comes_back or series.max() > THIN or series[2 * half] > 1.9 * series[half])
 
 
 def torus(watch: Watch) -> Iterator[Finding]:
@@ -121,14 +109,14 @@ def torus(watch: Watch) -> Iterator[Finding]:
         if not winding.any():
             continue
         averages = _averaged(some)
-        needed = _AGREEMENT_WITH_WALLS if isinstance(watch.rule, Gradient | GradientSteps) else _AGREEMENT
+        needed = _AGREEMENT_WITH_WALLS if isinstance(watch.rule, Gradient | GradientSteps) else AGREEMENT
         # What moved may have been only the echo of fading actions, such as an optimist's memory.
         winding &= np.ptp(averages.x, axis=1).max(axis=1) > _LEAST_MISS
         balanced = _balanced(some, averages, needed)
         for i in np.flatnonzero(balanced & winding):
             returns, disagreement = apart[i, : some.section.counts[i]], averages.disagreement[i]
-            near = np.argmax(returns[1:] < _THIN) + 1
-            thin = returns[::near].max() < _THIN
+            near = np.argmax(returns[1:] < THIN) + 1
+            thin = returns[::near].max() < THIN
             # A spiral onto a cycle misses at the window's start, but closes by its end.
             crossings = some.section.crossings[i, : len(returns)][:, ~some.fading[i]]
             last = abs(crossings[:-1] - crossings[-1]).max(axis=1).min() / some.ranges[-1, i]
@@ -152,7 +140,7 @@ def _sensitive(watch: Watch) -> Bools:
     advance(flow, batch, np.ceil(end) if flow.discrete else end)
     ours, theirs = np.split(replace(watch, batch=batch).settled_states(), 2)
     apart = abs(ours - theirs).max(axis=1, where=states > NEVER, initial=0.0)
-    return apart > np.maximum(_THIN * watch.ranges[-1], 1e3 * flow.tolerance)
+    return apart > np.maximum(THIN * watch.ranges[-1], 1e3 * flow.tolerance)
 
 
 def chaos(watch: Watch) -> Iterator[Finding]:
@@ -161,16 +149,8 @@ def chaos(watch: Watch) -> Iterator[Finding]:
     for orbits, some in _candidates(watch, np.clip(budget / 8, _STEPS_FOR_TORUS / 4, _STEPS_FOR_CHAOS)):
         if watch.span > _LONGEST_MEAN_STEP * some.steps.max() or not _sensitive(some).any():
             continue
-        vector = np.random.default_rng(0).normal(size=(flow.rows, 1))
-        block = max(1, round(2 * watch.length / _BLOCKS)) if flow.discrete else 2 * watch.length / _BLOCKS
-        grown = growth(
-            flow, some.on_the_face(some.batch.states), vector / np.linalg.norm(vector), block, _BLOCKS
-        )
-        rates = np.maximum(grown.logs[..., 0] / block, -1e100)
-        exponents, errors = rates.mean(axis=1), rates.std(axis=1, ddof=1) / np.sqrt(_BLOCKS)
-        windows = np.stack([part.mean(axis=1) for part in np.split(rates, [8, 16, 28], axis=1)])
-        stable = ((windows > 0.5 * exponents) & (windows < 2 * exponents)).all(axis=0)
-        chaotic = stable & (exponents * block * _BLOCKS > _FOLDS) & (errors < _PRECISION * exponents)
+        states = some.on_the_face(some.batch.states)
+        exponents, errors, chaotic, length = statistics.exponents(flow, states, 2 * watch.length, [8, 16, 28])
         if not chaotic.any():
             continue
         averages = _averaged(some)
@@ -179,7 +159,7 @@ def chaos(watch: Watch) -> Iterator[Finding]:
         ):
             evidence = (
                 f"the largest Lyapunov exponent is {exponents[i]:.3g} ± {errors[i]:.1g} over "
-                f"{block * _BLOCKS:.3g} units of time after {watch.when}, and holds in each of four parts of "
+                f"{length:.3g} units of time after {watch.when}, and holds in each of four parts of "
                 "that. The welfare is an estimate."
             )
             limit = some.limit(
