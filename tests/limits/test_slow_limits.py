@@ -83,7 +83,24 @@ def test_an_optimists_memory_of_a_slow_drift_is_no_torus():
 
 def test_noise_at_a_rest_point_is_not_tested_for_chaos(monkeypatch):
     """Player 0 rests at a mixed point, while player 2 drifts like log t."""
-    monkeypatch.delattr("bendixson.limits.detectors.wandering.growth")
+    monkeypatch.delattr("bendixson.limits.detectors.statistics.growth")
     edges = {(0, 0): [[-1.5, -2], [0, -3]], (1, 0): [[-2, 0], [1, 1]], (2, 1): [[-2, 1], [2, 1]]}
     limit = without_theory(bx.Game.network(edges), LOG_BARRIER, [0.3, 0.35, 0.67], budget=0.3)
     assert limit.kind in ("equilibrium", "undecided")
+
+
+def test_a_rare_action_that_stops_fading_moves_a_tied_player_in_the_end():
+    """Player 1 stops at a share near 2e-8, which is all that player 5 has to choose by."""
+    edges = {
+        (0, 2): [[0, -2], [1, 1], [-1, -1]],
+        (0, 4): [[0, 2], [-2, 1], [-2, -2]],
+        (1, 3): [[-1, -1], [-1, 2]],
+        (2, 5): [[2, 1], [0, -1]],
+        (3, 1): [[0, -2], [-2, -1]],
+        (3, 2): [[0, -2], [-2, 0]],
+        (4, 5): [[2, 0], [-1, -1]],
+        (5, 1): [[-2, 2], [1, -2]],
+        (5, 4): [[-2, -1], [2, 2]],
+    }
+    start = [[0.66, 0.003, 0.337], *([p, 1 - p] for p in (0.137, 0.424, 0.0205, 0.089, 0.316))]
+    assert_allclose(bx.classify(bx.Game.network(edges), start=start).point[-2:], [0, 1], atol=1e-4)

@@ -106,6 +106,8 @@ def attracted(watch: Watch) -> Iterator[Finding]:
             damped = (damping > UNSTABLE) & (ranges[-1, group] ** 2 + left**2 < 0.01 * damping)
             # On a continuum of rest points, the orbit must be about as near to its limit as we need.
             arrived = (damping > -UNSTABLE) & (np.maximum(ranges[-1, group], distances) < 10 * NEAR)
+            # In scores too: a rare action that has stopped fading pushes the others along for ever.
+            arrived &= (abs(x - point) <= _WIDEST * x)[:, face].all(axis=1)
             holds = close & (damped | arrived)
             evidence = (
                 f"by {watch.when} the orbit is closing in on a rest point that is stable on its face, and at "
