@@ -20,7 +20,7 @@ import bendixson as bx
 
 REWRITTEN, EXTENDED = 5, 29
 """One trial in so many is also rewritten, or followed by heyoka if it can be."""
-STEPS_ON_APPEAL = 25_000_000
+STEPS_ON_APPEAL = 5_000_000
 
 
 def rewritten(number, name, limit):
