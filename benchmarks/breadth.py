@@ -1,6 +1,6 @@
 """Every verb, rule, reader and plot at a tenth of a usual size, at that size, and at ten times that.
 
-Each run has a process of its own. Its time is CPU time, the better of two calls if they are short. Its
+Each run has a process of its own. Its time is CPU time, the better of two calls. Its
 memory is what a call adds at its peak, imports included, or all of a command's, as Linux reports it. Growth
 is the power of the size that the time follows at the upper end.
 """
@@ -36,7 +36,7 @@ def measure(index, size):
         before, began = peak(), clock()
         status = getattr(call(), "stderr", None)
         spent, memory = clock() - began, peak(status) if status else peak() - before
-        return min(spent, seconds(call, 1, clock)) if spent < 2 else spent, memory
+        return min(spent, seconds(call, 1, clock)), memory
 
 
 def apart(index, size):
@@ -48,7 +48,6 @@ def table():
     yield "| job | usual size | a tenth | usual | ten times | growth | its memory |"
     yield "|---|---|--:|--:|--:|--:|--:|"
     for index, (name, unit, usual, _) in enumerate(JOBS):
-        apart(index, usual // 10)  # It compiles, if need be.
         times, memories = zip(*(apart(index, size) for size in (usual // 10, usual, usual * 10)))
         growth, memory = f"{math.log10(times[2] / times[1]):.1f}", f"{memories[2] / 1e6:,.0f} MB"
         yield f"| {' | '.join([name, f'{usual:,} {unit}', *map(duration, times), growth, memory])} |"

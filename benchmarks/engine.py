@@ -197,7 +197,7 @@ def compared(name, game, starts, until, batches):
         job, theirs = f"{name}, error {error:.0e}", time_at(peers[note], error)
         yield Row(job, time_at(ours, error), "heyoka", theirs, note, headline=len(starts) > 1)
     plain = curve(
-        lambda tolerance: scipy_run(game, starts, until, tolerance), exact, (1e-5, 1e-7, 1e-9, 1e-11)
+        lambda tolerance: scipy_run(game, starts, until, tolerance), exact, (1e-5, 1e-7, 1e-9, 1e-11, 1e-13)
     )
     yield Row(
         f"{name}, error 1e-06", time_at(ours, 1e-6), "SciPy", time_at(plain, 1e-6), "DOP853, starts stacked"

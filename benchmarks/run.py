@@ -5,6 +5,10 @@ import os
 import statistics
 import sys
 
+os.environ.update(OPENBLAS_NUM_THREADS="1", MPLBACKEND="Agg")  # Before NumPy is imported.
+
+from harness import duration
+
 TOPICS = [
     "engine",
     "tissues",
@@ -34,9 +38,6 @@ def table(rows):
 
 
 if __name__ == "__main__":
-    os.environ.update(OPENBLAS_NUM_THREADS="1", MPLBACKEND="Agg")  # Before NumPy is imported.
-    from harness import duration
-
     for topic in sys.argv[1:] or TOPICS:
         module = importlib.import_module(topic)
         print(f"\n## {topic}\n")

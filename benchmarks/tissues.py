@@ -64,7 +64,7 @@ def compared(name, game):
     ours(game, start, 1e-2)
     mine = [point(lambda t=t: ours(game, start, t), exact) for t in (1e-3, 1e-4, 2e-5, 4e-6)]
     peers = {
-        label: [point(lambda m=method, n=n: in_scipy(*field, start, m, n), exact) for n in (15, 60)]
+        label: [point(lambda m=method, n=n: in_scipy(*field, start, m, n), exact) for n in (15, 45, 100)]
         for label, method in METHODS.items()
     }
     for error in ERRORS:
