@@ -143,3 +143,8 @@ def test_a_cycling_minority_is_decided_although_most_starts_drift_cheaply():
 def test_fictitious_play_settles_in_matching_pennies_from_every_start():
     (limit,) = bx.basins(bx.games.matching_pennies(), bx.FictitiousPlay(), starts=4).limits
     assert_allclose(limit.point, 0.5, atol=1e-4)
+
+
+def test_a_last_window_that_the_budget_nearly_covers_is_not_wasted():
+    """One action of this game fades at a rate of only 0.0005."""
+    assert bx.basins(bx.games.random_zero_sum(), starts=16, threads=1).share("undecided") == 0

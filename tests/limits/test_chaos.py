@@ -76,3 +76,15 @@ def test_the_multipliers_of_a_limit_cycle_obey_liouvilles_formula():
 def test_bad_input_is_named(verb, options, message):
     with pytest.raises(bx.InputError, match=message):
         verb(bx.games.prisoners_dilemma(), **options)
+
+
+@pytest.mark.parametrize("unit", [1.0, 1e6])
+def test_rounds_that_lock_onto_a_long_period_late_are_no_torus(unit):
+    first = [[0, 0, -2, 1, 2], [1, 0, 1, 1, -1], [-2, 1, 0, 1, -1], [0, 2, 2, -2, 0], [1, 1, 0, -1, 2]]
+    second = [[-1, -2, 2, 2, -1], [2, 1, -2, 0, 1], [-2, -2, 2, -2, 0], [0, 0, 0, -2, 2], [-2, 1, 2, 0, 0]]
+    game, rule = bx.Game.normal_form(*unit * np.array([first, second])), bx.GradientSteps(0.1 / unit)
+    start = [[0.045, 0.008, 0.361, 0.153, 0.433], [0.197, 0.345, 0.068, 0.071, 0.319]]
+    late = bx.simulate(game, rule, start=start, times=500_000 + np.arange(1000)).x
+    period = 1 + np.flatnonzero(abs(late[1:] - late[0]).max(axis=1) < 1e-12)[0]
+    limit = bx.classify(game, rule, start=start)
+    assert period > 100 and (limit.kind, limit.period) == ("periodic", period)

@@ -20,7 +20,7 @@ from bendixson.limits.detectors.trap import trapped
 from bendixson.limits.detectors.wandering import chaos, torus
 from bendixson.limits.limit_set import LimitSet
 from bendixson.limits.scheduled import scheduled_limits
-from bendixson.limits.watch import Finding, Watch
+from bendixson.limits.watch import Finding, Watch, alike
 from bendixson.model.arrays import Floats, Ints
 from bendixson.model.game import Game
 from bendixson.model.kinds import Kind
@@ -108,6 +108,7 @@ def label(
             and fuel - watch.batch.fuel.min() < _QUICK_SHARE * fuel
             and end * flow.speed < _LAST_QUICK_WINDOW
         )
+        _ration(watch)
         search.watch = _glance(watch, end) if quick else _look(watch, end, flow.tolerance)
         search.give_up(search.watch.batch.times < end)
         search.consult(detectors)
@@ -127,6 +128,15 @@ def _detectors(rule: Deterministic, flow: Flow, possible: frozenset[Kind], budge
     return [detector for kind, detector in DETECTORS if kind in possible]
 
 
+def _ration(watch: Watch) -> None:
+    """A window that is cut short tells nothing. One of a steady orbit takes twice the steps of the last, so
+    it gets them all if the budget covers half, and else none."""
+    if len(watch.highs) >= 3 and watch.steps.max() >= FEWEST_STEPS:
+        steady = alike(watch.ranges[-3:]) & (watch.steps >= FEWEST_STEPS)
+        fuel, steps = watch.batch.fuel[steady], watch.steps[steady]
+        watch.batch.fuel[steady] = np.where(fuel >= steps, np.maximum(fuel, 2.2 * steps), 0.0)
+
+
 def _glance(watch: Watch, end: float) -> Watch:
     """Go through a window, and keep nothing but its end."""
     flow = watch.flow._replace(tolerance=max(watch.flow.tolerance, QUICK_TOLERANCE))
@@ -134,20 +144,17 @@ def _glance(watch: Watch, end: float) -> Watch:
 
 
 def _look(watch: Watch, end: float, tolerance: float) -> Watch:
-    """Survey a window. Its section cuts the row that had the widest range in the last one."""
+    """Survey a window."""
     if not len(watch.highs):
         watch = replace(watch, ends=watch.settled_states())
     batch, (count, rows) = watch.batch, watch.batch.states.shape
-    normal, level, capacity = np.zeros((count, rows)), np.full(count, np.nan), 1
+    plane, capacity = Plane(np.zeros((count, rows)), np.nan), 1
     if len(watch.highs):
-        spans = np.where(watch.fading, 0.0, watch.highs[-1] - watch.lows[-1])
-        widest = np.arange(count), spans.argmax(axis=1)
-        # Off the middle, where symmetric orbits have their kinks and tangencies.
-        normal[widest], level = 1.0, watch.lows[-1][widest] + 0.45 * spans[widest]
         most = min(_MOST_RETURNS, _MOST_LOGGED // (count * rows), 2 * watch.steps.max())
-        capacity, tolerance = int(max(most, 8)), max(tolerance * min(1.0, 100 * spans.max()), 1e-16)
+        plane, capacity = watch.plane(), int(max(most, 8))
+        tolerance = max(tolerance * min(1.0, 100 * watch.ranges[-1].max()), 1e-16)
     flow, fuel, began = watch.flow._replace(tolerance=tolerance), batch.fuel.copy(), batch.times.min()
-    window = survey(flow, batch, end, None if flow.discrete else Plane(normal, level), capacity)
+    window = survey(flow, batch, end, None if flow.discrete else plane, capacity)
     return replace(watch, flow=flow).after(
         window, profiles_at(flow, batch.states), fuel - batch.fuel, end - began
     )

@@ -15,7 +15,7 @@ from bendixson.dynamics.pursuit import fixed_step
 from bendixson.dynamics.rules.responses import TIE as TIE
 from bendixson.dynamics.rules.scores import as_gaps
 from bendixson.dynamics.running import Batch
-from bendixson.dynamics.sections import Surveyed
+from bendixson.dynamics.sections import Plane, Surveyed
 from bendixson.limits.limit_set import LimitSet
 from bendixson.model.arrays import (
     Bools,
@@ -152,6 +152,14 @@ class Watch:
         """The widest range among the rows that are not fading: shape (windows, orbits)."""
         return np.where(self.fading, 0.0, self.highs - self.lows).max(axis=2)
 
+    def plane(self) -> Plane:
+        """A section that cuts the row with the widest range in the last window."""
+        spans = np.where(self.fading, 0.0, self.highs[-1] - self.lows[-1])
+        normal, widest = np.zeros(spans.shape), (np.arange(len(spans)), spans.argmax(axis=1))
+        normal[widest] = 1.0
+        # Off the middle, where symmetric orbits have their kinks and tangencies.
+        return Plane(normal, self.lows[-1][widest] + 0.45 * spans[widest])
+
     def on_the_face(self, states: Floats) -> Floats:
         """States, one for each orbit, without the actions that are fading."""
         return np.where(self.fading, NEVER, states)
@@ -170,6 +178,11 @@ class Watch:
     def welfare(self, total: float) -> float:
         """A mean welfare, in which rounding noise round 0 is 0."""
         return 0.0 if abs(total) < 1e-9 * self.flow.table.scale else float(total)
+
+
+def alike(ranges: Floats, ratio: float = 1.5) -> Bools:
+    """Whether each orbit's ranges in some windows lie within this ratio."""
+    return np.asarray(ranges.max(axis=0) < ratio * ranges.min(axis=0))
 
 
 def grouped(orbits: Ints, keys: Any) -> Iterator[tuple[int, Ints]]:

@@ -57,7 +57,7 @@ def closed(watch: Watch) -> Iterator[Finding]:
         agree[some], states[some], periods[some] = _extrapolated(watch.take(some), returns[some], laps[some])
     if (orbits := np.flatnonzero(agree & clear)).size:
         figures = (values[orbits] for values in (states, periods, laps, apart[last]))
-        found = _described(watch.take(orbits), *figures)
+        found = described(watch.take(orbits), *figures)
         yield from (Finding(orbits[finding.orbits], finding.limit) for finding in found)
 
 
@@ -78,7 +78,7 @@ def _extrapolated(watch: Watch, returns: Ints, laps: Ints) -> tuple[Bools, Float
     return holds, states[0] + way, last + (last - first) / (ratio**power - 1)
 
 
-def _described(
+def described(
     watch: Watch, states: Floats, periods: Floats, laps: Floats, mismatches: Floats
 ) -> Iterator[Finding]:
     """Run one lap without the fading actions. It must close too, and they must still pay less."""

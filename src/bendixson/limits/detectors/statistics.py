@@ -42,11 +42,17 @@ class Exponents(NamedTuple):
 
 
 def exponents(flow: Flow, states: Floats, length: float, cuts: list[int]) -> Exponents:
-    """Over about `length`, in 32 blocks. An exponent must hold in each part between `cuts` of these."""
+    """Over about `length`, in 32 blocks. An exponent must hold in each part between `cuts` of these.
+
+    `states` may have the shape (orbits, stretches, rows), and hold where equal stretches of each run begin.
+    These share the lanes, at the price of one more block each, in which the tangent finds its direction.
+    """
     vector = np.random.default_rng(0).normal(size=(flow.rows, 1))
     block = max(1, round(length / _BLOCKS)) if flow.discrete else length / _BLOCKS
-    logs = growth(flow, states, vector / np.linalg.norm(vector), block, _BLOCKS).logs
-    rates = np.maximum(logs[..., 0] / block, -1e100)
+    begins = states.reshape(-1, flow.rows)
+    own = _BLOCKS * len(states) // len(begins)
+    logs = growth(flow, begins, vector / np.linalg.norm(vector), block, own + (own < _BLOCKS)).logs
+    rates = np.maximum(logs[:, -own:].reshape(-1, _BLOCKS) / block, -1e100)
     largest, errors = rates.mean(axis=1), rates.std(axis=1, ddof=1) / np.sqrt(_BLOCKS)
     parts = np.stack([part.mean(axis=1) for part in np.split(rates, cuts, axis=1)])
     steady = ((parts > 0.5 * largest) & (parts < 2 * largest)).all(axis=0)

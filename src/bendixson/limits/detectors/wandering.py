@@ -1,6 +1,6 @@
 """Tori and chaos, in orbits that keep their range but do not close."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -10,10 +10,13 @@ from bendixson.dynamics.choices import NEVER
 from bendixson.dynamics.recording import record_profiles
 from bendixson.dynamics.rules.gradient import Gradient, GradientSteps
 from bendixson.dynamics.running import Batch, advance
+from bendixson.engine.numbers import WIDTH
 from bendixson.limits.detectors import statistics
+from bendixson.limits.detectors.locking import LEAST_MISS, further, locked
 from bendixson.limits.detectors.periodic import distances
 from bendixson.limits.detectors.statistics import AGREEMENT, THIN, bump
-from bendixson.limits.watch import Finding, Watch
+from bendixson.limits.limit_set import LimitSet
+from bendixson.limits.watch import Finding, Watch, alike
 from bendixson.model.arrays import Bools, Floats
 from bendixson.model.kinds import Kind
 
@@ -22,7 +25,14 @@ _STEPS_FOR_TORUS, _STEPS_FOR_CHAOS = 2_000, 30_000
 _FEWEST_RETURNS = 50
 _AGREEMENT_WITH_WALLS = 1e-6
 """Kinks slow the convergence of the averages."""
-_LEAST_MISS = 1e-7
+_SETTLED = 1.1
+"""The ratio of the last two ranges on a torus, at most."""
+_GLIMPSE = 1 / 8
+"""The share of a window in which twins must part for the test of a torus to be spared."""
+_ROUGH = 1e-8
+"""The tolerance for chaos, of which only statistics are wanted."""
+_STRETCHES, _FEW = 16, 8
+"""With few orbits, stretches of each fill the lanes for its exponent."""
 _LONGEST_MEAN_STEP = 100.0
 """In units of time. Tangent vectors need short steps, so they cannot keep up with longer ones."""
 _MOST_NUMBERS = 2**22
@@ -31,6 +41,8 @@ _MOST_NUMBERS = 2**22
 class _Averages(NamedTuple):
     x: Floats
     """Profiles at equal intervals over the next window: shape (orbits, times, size)."""
+    begins: Floats
+    """The states at which its stretches begin: shape (orbits, stretches, rows)."""
     disagreement: Floats
     """Between its halves."""
     mean: Floats
@@ -42,9 +54,13 @@ def _averaged(watch: Watch) -> _Averages:
     """Look ahead, without the fading actions."""
     flow, game = watch.flow, watch.game
     half = int(np.clip(watch.steps.max(), 16, max(16, _MOST_NUMBERS // (2 * game.size))))
+    half -= half % (_STRETCHES // 2)
     interval = max(1, round(watch.length / half)) if flow.discrete else watch.length / half
     batch = Batch.of(flow, watch.on_the_face(watch.batch.states), 10 * watch.steps.max())
-    x = record_profiles(flow, batch, interval * np.arange(2.0 * half))
+    x, begins = np.empty((len(watch.x), 2 * half, game.size)), []
+    for some in np.split(np.arange(2 * half), _STRETCHES):
+        begins.append(batch.states.copy())
+        x[:, some[0] : some[-1] + 1] = record_profiles(flow, batch, interval * (some + 1.0))
     weights = bump((np.arange(half) + 0.5) / half)
     weights /= weights.sum()
 
@@ -59,7 +75,9 @@ def _averaged(watch: Watch) -> _Averages:
     mean = (means := halves(x)).mean(axis=1)
     variances, payoffs, earned = np.stack(list(map(moments, x, mean)), axis=1)
     apart = statistics.disagreement(means, variances)
-    return _Averages(x, apart, mean, payoffs.mean(axis=1), earned.mean(axis=1).sum(axis=1))
+    return _Averages(
+        x, np.stack(begins, axis=1), apart, mean, payoffs.mean(axis=1), earned.mean(axis=1).sum(axis=1)
+    )
 
 
 def _fields(watch: Watch, averages: _Averages, i: Any) -> dict[str, Any]:
@@ -68,14 +86,13 @@ def _fields(watch: Watch, averages: _Averages, i: Any) -> dict[str, Any]:
     return {"welfare": (welfare, welfare), "mean": averages.mean[i].copy(), **shape}
 
 
-def _candidates(watch: Watch, steps: float) -> Iterator[tuple[Any, Watch]]:
-    """Orbits that have taken enough steps within a steady range, a few at a time."""
-    if watch.section is None or len(watch.ranges) < 3:
-        return
-    ranges = watch.ranges[-3:]
-    steady = (ranges.max(axis=0) < 1.5 * ranges.min(axis=0)) & (ranges[-1] > 1e4 * watch.flow.tolerance)
-    orbits = np.flatnonzero(steady & (watch.steps >= steps) & watch.resolved)
+def _candidates(watch: Watch, ready: Bools, *tests: Callable[[Watch], Bools]) -> Iterator[tuple[Any, Watch]]:
+    """The orbits that are ready, stand out from the error and pass each test, a few at a time."""
+    orbits = np.flatnonzero(ready & (watch.ranges[-1] > 1e4 * watch.flow.tolerance) & watch.resolved)
+    for test in tests:
+        orbits = orbits[test(watch.take(orbits))] if len(orbits) else orbits
     at_once = int(np.clip(2 * _MOST_NUMBERS // (watch.steps.max() * watch.game.size + 1), 1, 64))
+    at_once -= at_once % WIDTH * (at_once > WIDTH)
     for first in range(0, len(orbits), at_once):
         yield orbits[first : first + at_once], watch.take(orbits[first : first + at_once])
 
@@ -99,43 +116,11 @@ def _winds(returns: Floats) -> bool:
     return bool(comes_back or series.max() > THIN or series[2 * half] > 1.9 * series[half])
 
 
-def torus(watch: Watch) -> Iterator[Finding]:
-    for orbits, some in _candidates(watch, _STEPS_FOR_TORUS):
-        assert some.section is not None
-        if some.section.counts.max() < _FEWEST_RETURNS:
-            continue
-        apart = distances(some) / some.ranges[-1][:, None]
-        winding = np.array([_winds(row[:count]) for row, count in zip(apart, some.section.counts)])
-        if not winding.any():
-            continue
-        averages = _averaged(some)
-        needed = _AGREEMENT_WITH_WALLS if isinstance(watch.rule, Gradient | GradientSteps) else AGREEMENT
-        # What moved may have been only the echo of fading actions, such as an optimist's memory.
-        winding &= np.ptp(averages.x, axis=1).max(axis=1) > _LEAST_MISS
-        balanced = _balanced(some, averages, needed)
-        for i in np.flatnonzero(balanced & winding):
-            returns, disagreement = apart[i, : some.section.counts[i]], averages.disagreement[i]
-            near = np.argmax(returns[1:] < THIN) + 1
-            thin = returns[::near].max() < THIN
-            # A spiral onto a cycle misses at the window's start, but closes by its end.
-            crossings = some.section.crossings[i, : len(returns)][:, ~some.fading[i]]
-            last = abs(crossings[:-1] - crossings[-1]).max(axis=1).min() / some.ranges[-1, i]
-            miss = min(returns[1:].min(), last)
-            # An orbit that closes, or that drifts by no more than its averages do, is not shown to wind.
-            if disagreement <= needed * (1e-2 if thin else 1) and miss > max(_LEAST_MISS, 100 * disagreement):
-                evidence = (
-                    f"{len(returns)} returns to a section up to {watch.when} never close (the nearest misses "
-                    f"by {miss:.1g}), yet weighted averages over two windows agree to {disagreement:.1g}."
-                )
-                limit = some.limit(Kind.TORUS, evidence, lyapunov=0.0, **_fields(some, averages, i))
-                yield Finding(orbits[[i]], limit)
-
-
-def _sensitive(watch: Watch) -> Bools:
-    """Whether an orbit parts from its twin within half a window. It is a cheap first test of chaos."""
-    states, end = watch.on_the_face(watch.batch.states), watch.length / 2
+def _sensitive(watch: Watch, share: float) -> Bools:
+    """Whether an orbit parts from its twin within this share of a window. It is a cheap sign of chaos."""
+    states, end = watch.on_the_face(watch.batch.states), share * watch.length
     twins = np.vstack([states, states * (1 + 1e-8 * np.random.default_rng(0).normal(size=watch.flow.rows))])
-    flow = watch.flow._replace(tolerance=max(watch.flow.tolerance, 1e-8))
+    flow = watch.flow._replace(tolerance=max(watch.flow.tolerance, _ROUGH))
     batch = Batch.of(flow, twins, 2 * watch.steps.max())
     advance(flow, batch, np.ceil(end) if flow.discrete else end)
     ours, theirs = np.split(replace(watch, batch=batch).settled_states(), 2)
@@ -143,26 +128,83 @@ def _sensitive(watch: Watch) -> Bools:
     return apart > np.maximum(THIN * watch.ranges[-1], 1e3 * flow.tolerance)
 
 
-def chaos(watch: Watch) -> Iterator[Finding]:
-    flow = watch.flow
-    budget = (watch.batch.fuel + 2 * watch.steps).min()
-    for orbits, some in _candidates(watch, np.clip(budget / 8, _STEPS_FOR_TORUS / 4, _STEPS_FOR_CHAOS)):
-        if watch.span > _LONGEST_MEAN_STEP * some.steps.max() or not _sensitive(some).any():
+def _winding(watch: Watch) -> Bools:
+    assert watch.section is not None
+    if watch.section.counts.max() < _FEWEST_RETURNS:
+        return np.zeros(len(watch.x), dtype=bool)
+    apart = distances(watch) / watch.ranges[-1][:, None]
+    return np.array([_winds(row[:count]) for row, count in zip(apart, watch.section.counts)])
+
+
+def torus(watch: Watch) -> Iterator[Finding]:
+    if watch.section is None or len(watch.ranges) < 3:
+        return
+    ready = (watch.steps >= _STEPS_FOR_TORUS) & alike(watch.ranges[-3:]) & alike(watch.ranges[-2:], _SETTLED)
+    walled = isinstance(watch.rule, Gradient | GradientSteps)
+    for orbits, some in _candidates(watch, ready, _winding, lambda some: ~_sensitive(some, _GLIMPSE)):
+        found = dict(_tori(some, _AGREEMENT_WITH_WALLS if walled else AGREEMENT))
+        if found and (walled or watch.flow.discrete):
+            places, later = list(found), further(some.take(list(found)))
+            for i, limit in found.items():
+                found[i] = replace(limit, evidence=f"{limit.evidence} Nor has it closed by {later.when}.")
+            found |= {places[each.orbits[0]]: each.limit for each in locked(later, walled)}
+        yield from (Finding(orbits[[i]], limit, final=True) for i, limit in found.items())
+
+
+def _tori(watch: Watch, needed: float) -> Iterator[tuple[int, LimitSet]]:
+    assert watch.section is not None
+    apart, averages = distances(watch) / watch.ranges[-1][:, None], _averaged(watch)
+    for i in np.flatnonzero((averages.disagreement <= needed) & _balanced(watch, averages, needed)).tolist():
+        returns, disagreement = apart[i, : watch.section.counts[i]], averages.disagreement[i]
+        near = np.argmax(returns[1:] < THIN) + 1
+        thin = returns[::near].max() < THIN
+        # A spiral onto a cycle misses at the window's start, but closes by its end.
+        crossings = watch.section.crossings[i, : len(returns)][:, ~watch.fading[i]]
+        last = abs(crossings[:-1] - crossings[-1]).max(axis=1).min() / watch.ranges[-1, i]
+        miss = min(returns[1:].min(), last)
+        # An orbit that closes, or that drifts by no more than its averages do, is not shown to wind.
+        if disagreement > needed * (1e-2 if thin else 1) or miss <= max(LEAST_MISS, 100 * disagreement):
             continue
-        states = some.on_the_face(some.batch.states)
-        exponents, errors, chaotic, length = statistics.exponents(flow, states, 2 * watch.length, [8, 16, 28])
-        if not chaotic.any():
-            continue
-        averages = _averaged(some)
-        for i in np.flatnonzero(
-            chaotic & (averages.disagreement > _AGREEMENT_WITH_WALLS) & _balanced(some, averages, 1e-2)
-        ):
+        # What moved may have been only the echo of fading actions, such as an optimist's memory.
+        if 2 * (fields := _fields(watch, averages, i))["amplitude"] > LEAST_MISS:
             evidence = (
-                f"the largest Lyapunov exponent is {exponents[i]:.3g} ± {errors[i]:.1g} over "
-                f"{length:.3g} units of time after {watch.when}, and holds in each of four parts of "
+                f"{len(returns)} returns to a section up to {watch.when} never close (the nearest misses "
+                f"by {miss:.1g}), yet weighted averages over two windows agree to {disagreement:.1g}."
+            )
+            yield i, watch.limit(Kind.TORUS, evidence, lyapunov=0.0, **fields)
+
+
+def _parting(watch: Watch) -> Bools:
+    if watch.span > _LONGEST_MEAN_STEP * watch.steps.max():
+        return np.zeros(len(watch.x), dtype=bool)
+    early = _sensitive(watch, _GLIMPSE**2)
+    return early if early.all() else _sensitive(watch, 0.5)
+
+
+def chaos(watch: Watch) -> Iterator[Finding]:
+    if watch.section is None or len(ranges := watch.ranges) < 3:
+        return
+    budget, steady = (watch.batch.fuel + 2 * watch.steps).min(), alike(ranges[-3:])
+    if len(ranges) > 3:  # Rare excursions make the range of one window a noisy figure.
+        steady |= alike(np.maximum(ranges[-4::2], ranges[-3::2])) & (ranges[-1] > 0.5 * ranges[-2])
+    ready = steady & (watch.steps >= np.clip(budget / 8, _STEPS_FOR_TORUS / 4, _STEPS_FOR_CHAOS))
+    for orbits, some in _candidates(watch, ready, _parting):
+        flow = some.flow._replace(tolerance=max(some.flow.tolerance, _ROUGH))
+        averages = _averaged(replace(some, flow=flow))
+        fits = (averages.disagreement > _AGREEMENT_WITH_WALLS) & _balanced(some, averages, 1e-2)
+        if not (places := np.flatnonzero(fits)).size:
+            continue
+        if (
+            some.in_scores and not flow.discrete
+        ):  # The scores keep moving, so their own steps are short enough for the tangents.
+            flow = flow._replace(speed=min(flow.speed, some.steps.max() / some.length))
+        begins = averages.begins[places, :: 1 if len(places) < _FEW else _STRETCHES]
+        found = statistics.exponents(flow, begins, 2 * watch.length, [8, 16, 28])
+        for i, exponent, error in zip(*(each[found.chaotic] for each in (places, *found[:2]))):
+            evidence = (
+                f"the largest Lyapunov exponent is {exponent:.3g} ± {error:.1g} over "
+                f"{found.length:.3g} units of time after {watch.when}, and holds in each of four parts of "
                 "that. The welfare is an estimate."
             )
-            limit = some.limit(
-                Kind.CHAOTIC, evidence, lyapunov=float(exponents[i]), **_fields(some, averages, i)
-            )
+            limit = some.limit(Kind.CHAOTIC, evidence, lyapunov=float(exponent), **_fields(some, averages, i))
             yield Finding(orbits[[i]], limit)
