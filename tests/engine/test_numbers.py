@@ -3,12 +3,14 @@ import os
 import subprocess
 import sys
 
+import numba
 import numpy as np
 from numpy.testing import assert_allclose
 
 import bendixson as bx
 from bendixson.dynamics.linear import jacobians
 from bendixson.dynamics.recording import slopes_at
+from bendixson.engine.loops import Rolled
 from bendixson.engine.numbers import WIDTH
 from bendixson.engine.structs import Pointer, Struct, Task, aligned
 
@@ -53,3 +55,16 @@ def test_a_processor_without_wide_vectors_gives_the_same_orbit():
     assert int(width) == 8
     ours = bx.simulate(bx.games.asymmetric_pennies(), starts=9, until=5).final[8]
     assert_allclose(list(map(float, final)), ours, atol=1e-12)
+
+
+def test_a_loop_of_unknown_length_stays_rolled():
+    @numba.njit(
+        "float64(float64[::1])", pipeline_class=Rolled, no_cpython_wrapper=True, no_cfunc_wrapper=True
+    )
+    def total(values):
+        found = 0.0
+        for i in range(len(values)):
+            found += values[i]
+        return found
+
+    assert total.inspect_llvm(total.signatures[0]).count("fadd") == 1

@@ -10,12 +10,13 @@ import numpy as np
 from bendixson.dynamics.alternation import Turns, in_turn
 from bendixson.dynamics.equations import Crowd, Equation, Layout, Part, Payment, for_each_player, pay
 from bendixson.dynamics.panels import Table, table_of
-from bendixson.dynamics.paying import Panels
+from bendixson.dynamics.paying import Packing, Panels, pack
 from bendixson.dynamics.switching import switching
 from bendixson.engine import tableaus
 from bendixson.engine.driver import CLOCK_ROWS, Lanes, Stepper
 from bendixson.engine.events import guarded
 from bendixson.engine.fields import Field, iteration
+from bendixson.engine.observers import both
 from bendixson.engine.runge_kutta import runge_kutta
 from bendixson.engine.structs import NOTHING, Fixed, Pointer, Task, aligned
 from bendixson.engine.teams import Team
@@ -25,6 +26,8 @@ from bendixson.model.schedule import Schedule
 
 SMALL = 5_000
 """Features up to which a game runs many orbits at a time in lanes. A larger one runs them one by one."""
+_PACKED_FROM = 100_000
+"""Players from which scattered reads of the profile miss the caches."""
 
 
 class Flow(NamedTuple):
@@ -122,8 +125,13 @@ class System:
 
     def payment(self, table: Table, gaps: bool) -> Task:
         """The task that fills `v` from `x`."""
+        game, x, packing = self.flow.game, self.buffers.x, None
+        if game.count >= _PACKED_FROM and game.binary:
+            packing = Packing(x, aligned(game.count, *x.shape[1:]), game.count)
+            x, table = packing.firsts, table._replace(columns=table.columns >> 1)
         panels = Panels.of(table, table.factors, self.width)
-        return Task(pay, Payment(self.layout, panels, self.buffers.x, self.buffers.v, Fixed(gaps)))
+        task = Task(pay, Payment(self.layout, panels, x, self.buffers.v, Fixed(gaps)))
+        return both(Task(pack, packing), task) if packing else task
 
     def _moves_in_turn(self) -> Task:
         table, equation = self.flow.table, self.flow.equation

@@ -6,7 +6,7 @@ from numba.extending import register_jitable
 from bendixson.dynamics.panels import Table
 from bendixson.engine.foreign import has_tangent
 from bendixson.engine.numbers import Number
-from bendixson.engine.structs import Fixed, Pointer, Struct, after, at, flat, inline, inline_if, is_single
+from bendixson.engine.structs import Fixed, Pointer, Struct, at, flat, inline, inline_if, is_single
 from bendixson.model.arrays import Floats
 
 _TALL, _WIDE = 4, 16
@@ -82,33 +82,39 @@ def pay_rows(
     # Rows share their loads of the features, as many at a time as fit the registers.
     while is_single(x) and rows >= 4 and not constant:
         one = two = three = four = 0.0
-        column = 0
-        while column < width:
+        for column in range(width):
             feature = x[columns[column] * stride]
             one += values[column] * feature
             two += values[width + column] * feature
             three += values[2 * width + column] * feature
             four += values[3 * width + column] * feature
-            column = after(column)
         v[first * stride], v[(first + 1) * stride] = one * factor, two * factor
         v[(first + 2) * stride], v[(first + 3) * stride] = three * factor, four * factor
         first, rows, values = first + 4, rows - 4, at(values, 4 * width)
     for row in range(first, first + rows - 1, 2):
         upper: Number = panels.constants[row] if constant else 0.0
         lower: Number = panels.constants[row + 1] if constant else 0.0
-        column = 0
-        while column < width:
+        for column in range(width):
             feature = x[columns[column] * stride]
             upper += values[column] * feature
             lower += values[width + column] * feature
-            column = after(column)
         v[row * stride], v[(row + 1) * stride] = upper * factor, lower * factor
         values = at(values, 2 * width)
     if rows % 2:
         row = first + rows - 1
         total: Number = panels.constants[row] if constant else 0.0
-        column = 0
-        while column < width:
+        for column in range(width):
             total += values[column] * x[columns[column] * stride]
-            column = after(column)
-        v[row * stride] = total * factor
+        v[row * stride] = total if is_single(x) else total * factor
+
+
+class Packing(Struct):
+    x: Pointer
+    firsts: Pointer
+    players: int
+
+
+def pack(packing: Packing) -> None:
+    """Copy the features of a two-action game side by side, so that they take half the cache."""
+    for player in range(packing.players):
+        packing.firsts[player] = packing.x[2 * player]

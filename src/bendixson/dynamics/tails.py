@@ -10,8 +10,8 @@ import numpy as np
 
 from bendixson.dynamics.flows import System
 from bendixson.dynamics.paying import Panels
-from bendixson.dynamics.series import Series, every, extend, extremes, summed
-from bendixson.engine.driver import PACE
+from bendixson.dynamics.series import ROW, Series, every, extend, extremes, rates_of, summed
+from bendixson.engine.driver import PACE, TIME
 from bendixson.engine.numbers import where
 from bendixson.engine.structs import Pointer, Struct, Task, aligned, at, inline
 from bendixson.engine.subnormals import start_flushing, stop_flushing
@@ -22,6 +22,8 @@ _NOISE = 3e-7
 """The rounding error of a term in single precision, relative to its size."""
 _GROWTH, _LARGEST_UNIT = 16.0, 1e12
 """A step of up to this many units, each of up to this many inverse speeds, loses nothing to underflow."""
+_FIRST = 10.0
+"""How much longer the first unit is than an orbit's first pace, which is meant for Runge-Kutta."""
 
 # The rows of `bounds`: the three `extremes`, the unit of time that they are in, and the longest step.
 LAST, PREVIOUS, FREQUENCY_SQUARED, UNIT, LONGEST = range(5)
@@ -60,7 +62,8 @@ def _narrow(doubles: Pointer, singles: Pointer, scales: Pointer, count: int) -> 
 
 def _lengthen(tail: Tail) -> None:
     head, whole, scales, bounds = tail.head, tail.whole, tail.scales, tail.bounds
-    bounds[UNIT] = unit = min(tail.clock[PACE] * tail.speed, _LARGEST_UNIT)
+    pace = tail.clock[PACE] * where(tail.clock[TIME] > 0.0, tail.speed, _FIRST * tail.speed)
+    bounds[UNIT] = unit = min(pace, _LARGEST_UNIT)
     scales[0] = 1.0
     for k in range(1, head.order):
         scales[k] = scales[k - 1] * unit
@@ -68,10 +71,10 @@ def _lengthen(tail: Tail) -> None:
         whole.inverses[k] = unit * (1.0 / (k + 1))
     mode, motion = start_flushing(), 0.0 * unit
     for row in range(head.panels.size + head.panels.product_count):
-        _narrow(at(head.x, row * head.order), at(whole.x, row * whole.order), scales, head.order)
+        _narrow(at(head.rows, row * ROW), at(whole.rows, row * ROW), scales, head.order)
     for row in range(0, head.panels.size, every(head)):
-        _narrow(at(head.w, row * head.order), at(whole.w, row * whole.order), scales, head.order - 1)
-        motion = max(motion, abs(head.x[row * head.order + 1]))
+        _narrow(rates_of(head, row), rates_of(whole, row), scales, head.order - 1)
+        motion = max(motion, abs(head.rows[row * ROW + 1]))
     extend(whole, head.order - 1)
     bounds[LAST], bounds[PREVIOUS], bounds[FREQUENCY_SQUARED] = extremes(whole)
     stop_flushing(mode)
@@ -99,9 +102,9 @@ def tail_tasks(
     values = table.values * np.repeat(head.panels.factors, np.diff(table.begins))
     scaled = table._replace(values=values.astype(np.float32))
     panels = Panels.of(scaled, np.ones(flow.game.count, np.float32), width)
-    room = aligned((2 + flow.game.size + flow.features) * order, width, single=True)
-    inverses, powers, w, x = room, room[order:], room[2 * order :], room[(2 + flow.game.size) * order :]
-    whole = Series(head.scores, head.layout, panels, order, x, w, inverses)
+    room = aligned(2 * order + flow.features * ROW, width, single=True)
+    inverses, powers, rows = room, room[order:], room[2 * order :]
+    whole = Series(head.scores, head.layout, panels, order, rows, inverses)
     tail = Tail(head, whole, system.lanes.clock, speed, aligned(head.order, width), bounds)
     ahead, point = (TailSum(tail, offset, powers, to) for to in (system.lanes.ahead, system.buffers.point))
     return Task(_lengthen, tail), Task(_add, ahead), Task(_add, point)

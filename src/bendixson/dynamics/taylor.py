@@ -7,11 +7,11 @@ import numpy as np
 from bendixson.dynamics import tails
 from bendixson.dynamics.flows import SMALL, System
 from bendixson.dynamics.paying import Panels
-from bendixson.dynamics.series import Series, every, expand, extremes, summed
+from bendixson.dynamics.series import ROW, Series, every, expand, extremes, rates_of, summed
 from bendixson.dynamics.tails import FREQUENCY_SQUARED, LAST, LONGEST, PREVIOUS, UNIT
 from bendixson.engine.driver import OFFSET, PACE, STEP, Lanes, Stepper, fit_step
 from bendixson.engine.numbers import Number, rough_log, some, where
-from bendixson.engine.structs import NOTHING, Pointer, Struct, Task, aligned, at, inline, perform
+from bendixson.engine.structs import NOTHING, Pointer, Struct, Task, aligned, inline, perform
 from bendixson.model.arrays import Floats
 
 _TURN = 2.0
@@ -64,7 +64,7 @@ def _safe_step(method: Taylor, step: Number) -> Number:
     """No gap closes faster than the series can tell."""
     series, longest = method.series, step
     for row in range(0, series.panels.size, every(series)):
-        w, gap = at(series.w, row * series.order), -series.scores[row]
+        w, gap = rates_of(series, row), -series.scores[row]
         closing = w[0]
         if every(series) == 2:
             gap, closing = gap - series.scores[row + 1], where(gap > 0.0, closing, -closing)
@@ -86,7 +86,7 @@ def _scores_at(method: Taylor, offset: Number, scores: Pointer) -> None:
         if row % every(series):
             scores[row] = series.scores[row]
         else:
-            change = powers[0] * series.w[row * series.order] + summed(series, row, powers, 1)
+            change = powers[0] * rates_of(series, row)[0] + summed(series, row, powers, 1)
             scores[row] = series.scores[row] + change
 
 
@@ -128,8 +128,8 @@ def taylor(system: System, rates: Floats) -> Stepper:
         terms = tails.head_terms(order, flow.tolerance)
     speed = 2.0 ** math.ceil(math.log2(flow.speed))
     panels = Panels.of(flow.table, flow.table.factors * rates / speed, width)
-    x, w = aligned(flow.features * terms, width), aligned(flow.game.size * terms, width)
-    series = Series(lanes.state, system.layout, panels, terms, x, w, 1 / np.arange(1.0, terms + 1))
+    rows = aligned(flow.features * ROW, width)
+    series = Series(lanes.state, system.layout, panels, terms, rows, 1 / np.arange(1.0, terms + 1))
     powers, bounds = aligned(terms, width), aligned(LONGEST + 1, width)
     bounds[UNIT], bounds[LONGEST] = 1.0, math.inf
     tail = (NOTHING, NOTHING, NOTHING)

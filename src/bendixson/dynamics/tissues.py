@@ -13,7 +13,7 @@ from bendixson.dynamics.flows import System
 from bendixson.dynamics.paying import Panels
 from bendixson.dynamics.walls import Fit, drive_at, fit_of, integral, mean_position, parabola, position
 from bendixson.engine.driver import ARRIVAL, OFFSET, PACE, STEP, TIME, Lanes, Stepper, fit_step
-from bendixson.engine.structs import Pointer, Struct, Task, after, aligned, at, flat, inline, perform
+from bendixson.engine.structs import Pointer, Struct, Task, aligned, at, flat, inline, perform
 from bendixson.engine.teams import Team, pooled
 
 _BLOCK = 256
@@ -59,7 +59,7 @@ def _find_drives(method: Adams, drives: Pointer, first: int, last: int) -> None:
         total, end = panels.constants[2 * cell], panels.spans[cell + 1]
         while edge < end:
             total += panels.values[edge] * method.guesses[panels.columns[edge] >> 1]
-            edge = after(edge)
+            edge += 1
         drives[cell] = total * panels.factors[cell]
 
 

@@ -30,6 +30,7 @@ from numba.extending import (
 from numba.mviewbuf import memoryview_get_buffer
 
 from bendixson.engine.compiling import cached
+from bendixson.engine.loops import Rolled
 from bendixson.engine.numbers import NumberType
 
 Pointer: TypeAlias = Any
@@ -38,7 +39,7 @@ numbers. Axes (rows, 2, lanes): dual numbers. Make the last two with `aligned`."
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 _WORD = ir.IntType(64)
-_OPTIONS = {"_nrt": False, "error_model": "numpy"}
+_OPTIONS = {"_nrt": False, "error_model": "numpy", "pipeline_class": Rolled}
 _INLINE = {"forceinline": True, "no_cfunc_wrapper": True, **_OPTIONS}
 _ENTRY = ctypes.CFUNCTYPE(None, ctypes.c_void_p)
 _ALIGNMENT = 256
@@ -222,18 +223,6 @@ def perform(_: Any, task: Any) -> Any:
 def at(_: Any, pointer: Any, row: Any) -> Any:
     """The pointer, moved on by some rows."""
     return pointer(pointer, types.int64), lambda context, builder, _, codes: builder.gep(codes[0], codes[1:])
-
-
-@intrinsic
-def after(_: Any, index: Any) -> Any:
-    """`index + 1`, hidden from the optimiser, which would unroll a short loop and so slow it down."""
-
-    def generate(context: Any, builder: Any, signature: Any, codes: Any) -> Any:
-        return builder.asm(
-            ir.FunctionType(_WORD, [_WORD]), "", "=r,0", [builder.add(codes[0], _WORD(1))], False
-        )
-
-    return types.int64(types.int64), generate
 
 
 @intrinsic
