@@ -7,7 +7,7 @@ import numpy as np
 from bendixson.engine.driver import OFFSET, PACE, STEP, Lanes, Stepper, fit_step
 from bendixson.engine.fields import Field, begin_step, evaluate
 from bendixson.engine.numbers import Number, primal, some, where
-from bendixson.engine.structs import Pointer, Struct, Task, aligned, at, inline
+from bendixson.engine.structs import Pointer, Struct, Task, aligned, at, inline, lane_count
 from bendixson.engine.tableaus import Tableau
 from bendixson.engine.teams import pooled
 
@@ -17,6 +17,8 @@ _VAST = 1e3
 """Past this size, such as that of a score far behind, a row's error is relative."""
 _QUANTUM = 2.0**36
 """Adding and subtracting it rounds to 2^-16. Sums of such terms are exact, however threads split them."""
+_MANY, _BLOCK = 24, 512
+"""Rows from which one orbit's sums are taken in blocks, and the rows in a block."""
 
 
 class RungeKutta(Struct):
@@ -43,12 +45,33 @@ class RungeKutta(Struct):
 
 
 @inline
-def _sum(method: RungeKutta, which: int, row: int) -> Number:
-    slopes = at(method.slopes, row - method.lanes.top)
-    total = 0.0
-    for term in range(method.begins[which], method.begins[which + 1]):
-        total += method.weights[term] * slopes[method.columns[term] * method.stride]
-    return total
+def _sum(method: RungeKutta, which: int, totals: Pointer) -> None:
+    """One of the tableau's sums, for each of this thread's rows."""
+    top, bottom, terms = (
+        method.lanes.top,
+        method.lanes.bottom,
+        range(method.begins[which], method.begins[which + 1]),
+    )
+    if lane_count(totals) > 1 or bottom - top < _MANY:
+        for row in range(top, bottom):
+            total = 0.0
+            for term in terms:
+                total += (
+                    method.weights[term] * method.slopes[method.columns[term] * method.stride + row - top]
+                )
+            totals[row] = total
+        return
+    for first in range(top, bottom, _BLOCK):  # Without lanes, vector instructions run along the rows.
+        block, count = at(totals, first), min(_BLOCK, bottom - first)
+        for row in range(count):
+            block[row] = 0.0
+        for term in terms:
+            weight, slopes = (
+                method.weights[term],
+                at(method.slopes, method.columns[term] * method.stride + first - top),
+            )
+            for row in range(count):
+                block[row] += weight * slopes[row]
 
 
 @inline
@@ -56,8 +79,9 @@ def _run_stages(method: RungeKutta, first: int, last: int) -> None:
     field, lanes, step = method.field, method.lanes, method.blend[method.all_stages]
     for stage in range(first, last):
         if stage > 0:
+            _sum(method, stage, field.point)
             for row in range(lanes.top, lanes.bottom):
-                field.point[row] = lanes.state[row] + step * _sum(method, stage, row)
+                field.point[row] = lanes.state[row] + step * field.point[row]
             evaluate(field, False)
         kept = at(method.slopes, stage * method.stride - lanes.top)
         for row in range(lanes.top, lanes.bottom):
@@ -70,13 +94,15 @@ def _error(method: RungeKutta, step: Number) -> Number:
     lanes, team = method.lanes, method.field.team
     unit = step / (method.tolerance + ROUNDING * method.field.speed * step)
     fine = coarse = total = 0.0 * step
+    _sum(method, method.all_stages + 1, method.field.point)
+    _sum(method, method.all_stages + 2, method.field.slope)
     for row in range(lanes.top, lanes.bottom):
         size = abs(primal(lanes.state[row]))
         weight = unit * _VAST / max(size, _VAST) if some(size > _VAST) else unit
-        error = primal(_sum(method, method.all_stages + 1, row)) * weight
+        error = primal(method.field.point[row]) * weight
         total += (min(error * error, 1e4) + _QUANTUM) - _QUANTUM
         fine = max(fine, abs(error))
-        coarse = max(coarse, abs(primal(_sum(method, method.all_stages + 2, row)) * weight))
+        coarse = max(coarse, abs(primal(method.field.slope[row]) * weight))
     total, fine = pooled(team, total, True), pooled(team, fine, False)
     if method.averaged:
         return max(math.sqrt(total / method.rows), fine / math.sqrt(method.rows))
@@ -98,9 +124,10 @@ def _attempt(method: RungeKutta) -> None:
     # A step that was cut short by the end says little about the next one.
     clock[PACE] = where(good & (step < 0.99 * wanted), wanted, pace)
     fit_step(clock, where(good, wanted, 0.0))
+    _sum(method, method.all_stages, lanes.ahead)
     for row in range(lanes.top, lanes.bottom):
         state = lanes.state[row]
-        lanes.ahead[row] = where(good, state + step * _sum(method, method.all_stages, row), state)
+        lanes.ahead[row] = where(good, state + step * lanes.ahead[row], state)
 
 
 def _sample(method: RungeKutta) -> None:
