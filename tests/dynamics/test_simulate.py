@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 from references import cases
 from rules_of_cases import rule_of
+from scipy import sparse
 from scipy.integrate import solve_ivp
 from scipy.optimize import brentq
 from scipy.special import softmax
@@ -139,6 +140,32 @@ def test_a_huge_orbit_is_the_same_on_any_number_of_threads(rule):
     game = bx.games.lattice(side=260)
     one, two = (bx.simulate(game, rule, times=[1, 2], tolerance=1e-3, threads=threads) for threads in (1, 2))
     assert_array_equal(one.x, two.x)
+
+
+@pytest.mark.parametrize("rule", [bx.Replicator(), bx.Gradient(), bx.FoReL(bx.LogBarrier())])
+@pytest.mark.parametrize("starts", [1, 20])
+def test_a_run_does_not_depend_on_the_runs_before_it(rule, starts):
+    game, options = mixed_network(3), {"starts": starts, "threads": 1}
+
+    def interrupt(_):
+        raise KeyboardInterrupt
+
+    fresh = bx.simulate(mixed_network(3), rule, until=5, **options).x
+    bx.simulate(game, rule, until=300, seed=1, **options)
+    assert_array_equal(bx.simulate(game, rule, until=5, **options).x, fresh)
+    with pytest.raises(KeyboardInterrupt):
+        bx.simulate(game, rule, until=1e9, progress=interrupt, **options)
+    assert_array_equal(bx.simulate(game, rule, until=5, **options).x, fresh)
+
+
+def test_a_huge_game_of_separate_pairs_moves_like_each_pair():
+    pairs, rewards = 60_000, np.array([[[1, -1], [-1, 1]], [[-1, 1], [1, -1]]])
+    graph = sparse.kron(sparse.eye_array(pairs), [[0, 1], [1, 0]])
+    start = np.random.default_rng(0).random(2 * pairs)
+    game = bx.Game.social(graph, np.tile(rewards, (pairs, 1, 1)))
+    together = bx.simulate(game, bx.Replicator(), start=start, times=[1.0]).final
+    apart = bx.simulate(PENNIES, starts=start.reshape(pairs, 2), times=[1.0]).final
+    assert_allclose(together, apart.ravel(), atol=1e-8)
 
 
 def test_regret_of_the_replicator_is_the_change_of_the_best_score():

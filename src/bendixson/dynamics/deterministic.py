@@ -1,6 +1,7 @@
 """The base of deterministic rules, which state an equation and leave the rest to the engine."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import ClassVar
 
 import numpy as np
@@ -11,6 +12,7 @@ from bendixson.dynamics.panels import table_of
 from bendixson.dynamics.recording import record_profiles, require_arrival
 from bendixson.dynamics.rule import Orbits, Request, Rule
 from bendixson.dynamics.running import Batch
+from bendixson.dynamics.spares import MOST_WORK
 from bendixson.engine.driver import Stepper
 from bendixson.model.arrays import Floats
 from bendixson.model.game import Game
@@ -82,7 +84,8 @@ class Deterministic(Rule):
 
     def orbits(self, request: Request) -> Orbits:
         game, times, projection = request.game, request.times, request.projection
-        flow = self.flow(game, request.tolerance)
+        small = self.builtin and all(_is_small(stage) for stage in game.stages)
+        flow = (_last_flow if small else type(self).flow)(self, game, request.tolerance)
         batch = Batch.of(flow, self.states(game, request.starts))
         x = record_profiles(
             flow, batch, times, None, projection, threads=request.threads, report=request.advance
@@ -93,3 +96,13 @@ class Deterministic(Rule):
             np.clip(x, 0.0, 1.0, out=x)  # Dense output may stray past a wall by its own error.
             np.clip(final[:, -1], 0.0, 1.0, out=final[:, -1])
         return Orbits(x, final[:, -1])
+
+
+def _is_small(game: Game) -> bool:
+    return len(table_of(game).values) + game.size <= MOST_WORK
+
+
+@lru_cache(maxsize=1)
+def _last_flow(rule: Deterministic, game: Game, tolerance: float | None) -> Flow:
+    """Calls in a loop get the same flow, and so the same spare systems."""
+    return rule.flow(game, tolerance)

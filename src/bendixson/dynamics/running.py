@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from bendixson.dynamics.flows import SMALL, Buffers, Flow, System
+from bendixson.dynamics.spares import borrowed
 from bendixson.engine.driver import CLOCK_ROWS, END, FUEL, MARK, PACE, TIME, Drive, Shelf, drive
 from bendixson.engine.numbers import WIDTH
 from bendixson.engine.structs import NOTHING, Task, aligned
@@ -90,9 +91,8 @@ def advance(
         return
 
     def alone(orbits: tuple[int, int]) -> None:
-        (team,) = teams(None, aligned(1, width))
-        system = System(flow, Buffers.of(flow, number), team, (0, game.count), kept.shape[1])
-        _drive(system, batch, kept, observer, orbits, report)
+        with borrowed(flow, number, kept.shape[1]) as system:
+            _drive(system, batch, kept, observer, orbits, report)
 
     jobs = max(1, min(threads, count // (4 * width) if width > 1 else count))
     if count:
