@@ -158,6 +158,37 @@ def test_a_run_does_not_depend_on_the_runs_before_it(rule, starts):
     assert_array_equal(bx.simulate(game, rule, until=5, **options).x, fresh)
 
 
+@pytest.mark.parametrize(
+    "game",
+    [
+        tensor_game(1, (2,) * 6),
+        tensor_game(2, (3, 3, 3)),
+        tensor_game(3, (4, 4)),
+        bx.Game.social(np.tril(np.arange(1.0, 82).reshape(9, 9), 1), [[0, 3], [1, 2]]),
+        bx.Game.network(
+            {
+                (i, j): np.sin(np.arange(9.0) * (i + 1) + j).reshape(3, 3)
+                for i in range(6)
+                for j in range(i + 1)
+            }
+        ),
+    ],
+    ids=["six players", "three actions", "two players", "unequal degrees", "self-play"],
+)
+def test_one_orbit_of_like_players_agrees_with_scipy(game):
+    rates = np.linspace(0.5, 2, game.count)
+    run = bx.simulate(game, bx.FoReL(rate=rates), times=[0.3, 1.1, 3])
+
+    def profile(scores):
+        return softmax(scores.reshape(game.count, -1), axis=1).ravel()
+
+    def slope(_, scores):
+        return np.repeat(rates, game.shape) * game.action_payoffs(profile(scores))
+
+    exact = solve_ivp(slope, (0, 3), np.log(run.start), "DOP853", run.t, rtol=1e-13, atol=1e-13)
+    assert_allclose(run.x, [profile(y) for y in exact.y.T], rtol=0, atol=1e-8)
+
+
 def test_a_huge_game_of_separate_pairs_moves_like_each_pair():
     pairs, rewards = 60_000, np.array([[[1, -1], [-1, 1]], [[-1, 1], [1, -1]]])
     graph = sparse.kron(sparse.eye_array(pairs), [[0, 1], [1, 0]])

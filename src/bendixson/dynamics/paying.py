@@ -6,7 +6,7 @@ from numba.extending import register_jitable
 from bendixson.dynamics.panels import Table
 from bendixson.engine.foreign import has_tangent
 from bendixson.engine.numbers import Number
-from bendixson.engine.structs import Fixed, Pointer, Struct, at, flat, inline, inline_if, is_single
+from bendixson.engine.structs import Fixed, Pointer, Struct, at, flat, gather, inline, inline_if, is_single
 from bendixson.model.arrays import Floats
 
 _TALL, _WIDE = 4, 16
@@ -27,6 +27,9 @@ class Panels(Struct):
     """Compiled in: 1 if there is one lane, and a large panel."""
     spare: Pointer
     """Room for the features of a large panel."""
+    abreast: int
+    """Compiled in: how many players lie side by side in the lanes, or 0 if orbits do. If players do, then
+    a panel is a group's, its values are numbers, and a column or a product names a place for each lane."""
 
     @staticmethod
     def of(table: Table, factors: Floats, lanes: int) -> "Panels":
@@ -35,7 +38,8 @@ class Panels(Struct):
             widths = np.diff(table.spans)
             widest = int(widths.max(where=np.diff(table.begins) >= _TALL * widths, initial=0))
         counts = len(table.products) // 2, len(table.constants)
-        return Panels(*table[:5], factors, table.products, *counts, Fixed(widest >= _WIDE), np.empty(widest))
+        dense = Fixed(widest >= _WIDE), np.empty(widest)
+        return Panels(*table[:5], factors, table.products, *counts, *dense, Fixed(0))
 
 
 @register_jitable(fastmath={"reassoc", "contract"}, _nrt=False, error_model="numpy")
@@ -70,11 +74,18 @@ def _pay_densely(
 
 
 @inline
+def _feature(panels: Panels, column: int, x: Pointer, stride: int) -> Number:
+    if panels.abreast:
+        return gather(x, at(panels.columns, column * panels.abreast))
+    return x[panels.columns[column] * stride]
+
+
+@inline
 def pay_rows(
     panels: Panels, player: int, first: int, rows: int, x: Pointer, v: Pointer, stride: int, constant: bool
 ) -> None:
     """The payoffs of a player's actions from `first` on. Feature f is `x[f * stride]`, and likewise `v`."""
-    columns, width = at(panels.columns, panels.spans[player]), panels.spans[player + 1] - panels.spans[player]
+    begin, width = panels.spans[player], panels.spans[player + 1] - panels.spans[player]
     values, factor = at(panels.values, panels.begins[player]), panels.factors[player]
     if panels.dense and rows >= _TALL and width >= _WIDE:
         _pay_densely(panels, player, first, rows, x, v, stride, constant)
@@ -83,7 +94,7 @@ def pay_rows(
     while is_single(x) and rows >= 4 and not constant:
         one = two = three = four = 0.0
         for column in range(width):
-            feature = x[columns[column] * stride]
+            feature = _feature(panels, begin + column, x, stride)
             one += values[column] * feature
             two += values[width + column] * feature
             three += values[2 * width + column] * feature
@@ -95,7 +106,7 @@ def pay_rows(
         upper: Number = panels.constants[row] if constant else 0.0
         lower: Number = panels.constants[row + 1] if constant else 0.0
         for column in range(width):
-            feature = x[columns[column] * stride]
+            feature = _feature(panels, begin + column, x, stride)
             upper += values[column] * feature
             lower += values[width + column] * feature
         v[row * stride], v[(row + 1) * stride] = upper * factor, lower * factor
@@ -104,7 +115,7 @@ def pay_rows(
         row = first + rows - 1
         total: Number = panels.constants[row] if constant else 0.0
         for column in range(width):
-            total += values[column] * x[columns[column] * stride]
+            total += values[column] * _feature(panels, begin + column, x, stride)
         v[row * stride] = total if is_single(x) else total * factor
 
 

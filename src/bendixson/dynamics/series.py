@@ -12,11 +12,11 @@ import math
 
 from bendixson.dynamics.equations import Layout, stretch
 from bendixson.dynamics.paying import Panels, pay_rows
-from bendixson.engine.numbers import Number, where
-from bendixson.engine.structs import Pointer, Struct, at, inline, inline_if
+from bendixson.engine.numbers import Number, across_lanes, where
+from bendixson.engine.structs import Pointer, Struct, at, gather, inline, inline_if
 
-RATE = 23
-"""The most terms."""
+MOST_TERMS = 21
+RATE = MOST_TERMS + 2
 ROW = 2 * RATE
 _FAR = 44.0
 """A gap in scores past which a probability, below 1e-19, counts as 0. Steps can then grow without bound."""
@@ -139,9 +139,17 @@ def _multiply(series: Series, k: int, odd: bool) -> None:
     """Term k of the products that a tensor game needs."""
     panels = series.panels
     for product in range(panels.product_count):
-        a = at(series.rows, panels.products[2 * product] * ROW)
-        b = at(series.rows, panels.products[2 * product + 1] * ROW)
-        x = at(series.rows, (panels.size + product) * ROW)
+        if panels.abreast:  # The factors come from other lanes, so the product keeps copies of their series.
+            x, places = (
+                at(series.rows, (panels.size + 2 * product) * ROW),
+                at(panels.products, 2 * product * panels.abreast),
+            )
+            a, b, terms = at(x, RATE), at(x, ROW), at(series.rows, k)
+            a[k], b[k] = gather(terms, places), gather(terms, at(places, panels.abreast))
+        else:
+            a = at(series.rows, panels.products[2 * product] * ROW)
+            b = at(series.rows, panels.products[2 * product + 1] * ROW)
+            x = at(series.rows, (panels.size + product) * ROW)
         if odd:
             x[k] += a[0] * b[k] + a[k] * b[0]
         else:
@@ -208,6 +216,12 @@ def every(series: Series) -> int:
 
 
 @inline
+def agreed(series: Series, number: Number) -> Number:
+    """The largest over the lanes that belong to one orbit."""
+    return across_lanes(number) if series.panels.abreast else number
+
+
+@inline
 def extremes(series: Series) -> tuple[Number, Number, Number]:
     """The largest size of the last term, and of the one before; and the square of the frequency.
 
@@ -219,7 +233,9 @@ def extremes(series: Series) -> tuple[Number, Number, Number]:
         ends = abs(w[series.order - 1]), abs(w[series.order - 2])
         last, previous, poison = max(last, ends[0]), max(previous, ends[1]), poison + (ends[0] + ends[1])
         swing, pull = max(swing, w[1] * w[1]), min(pull, w[1] * w[3])
-    return last + 0.0 * poison, previous, where(swing > 0.0, -6.0 * pull / swing, 0.0)
+    last, previous = agreed(series, last + 0.0 * poison), agreed(series, previous)
+    swing, pull = agreed(series, swing), agreed(series, -pull)
+    return last, previous, where(swing > 0.0, 6.0 * pull / swing, 0.0)
 
 
 @inline

@@ -8,10 +8,10 @@ import math
 
 import numpy as np
 
-from bendixson.dynamics.flows import System
+from bendixson.dynamics.flows import Flow
 from bendixson.dynamics.paying import Panels
 from bendixson.dynamics.series import ROW, Series, every, extend, extremes, rates_of, summed
-from bendixson.engine.driver import PACE, TIME
+from bendixson.engine.driver import PACE, TIME, Lanes
 from bendixson.engine.numbers import where
 from bendixson.engine.structs import Pointer, Struct, Task, aligned, at, inline
 from bendixson.engine.subnormals import start_flushing, stop_flushing
@@ -95,16 +95,24 @@ def _add(run: TailSum) -> None:
 
 
 def tail_tasks(
-    system: System, head: Series, order: int, speed: float, bounds: Pointer, offset: Pointer
+    flow: Flow,
+    lanes: Lanes,
+    point: Pointer,
+    head: Series,
+    order: int,
+    speed: float,
+    bounds: Pointer,
+    offset: Pointer,
 ) -> tuple[Task, Task, Task]:
     """The tasks that carry the head on and fill `bounds`, and that add the tail to `ahead` and to `point`."""
-    flow, table, width = system.flow, system.flow.table, system.width
+    table, width = flow.table, lanes.state.shape[-1]
     values = table.values * np.repeat(head.panels.factors, np.diff(table.begins))
     scaled = table._replace(values=values.astype(np.float32))
     panels = Panels.of(scaled, np.ones(flow.game.count, np.float32), width)
     room = aligned(2 * order + flow.features * ROW, width, single=True)
     inverses, powers, rows = room, room[order:], room[2 * order :]
     whole = Series(head.scores, head.layout, panels, order, rows, inverses)
-    tail = Tail(head, whole, system.lanes.clock, speed, aligned(head.order, width), bounds)
-    ahead, point = (TailSum(tail, offset, powers, to) for to in (system.lanes.ahead, system.buffers.point))
-    return Task(_lengthen, tail), Task(_add, ahead), Task(_add, point)
+    tail = Tail(head, whole, lanes.clock, speed, aligned(head.order, width), bounds)
+    sums = (TailSum(tail, offset, powers, to) for to in (lanes.ahead, point))
+    to_ahead, to_point = (Task(_add, each) for each in sums)
+    return Task(_lengthen, tail), to_ahead, to_point

@@ -5,14 +5,24 @@ import math
 import numpy as np
 
 from bendixson.dynamics import tails
-from bendixson.dynamics.flows import SMALL, System
+from bendixson.dynamics.equations import Layout
+from bendixson.dynamics.flows import SMALL, Flow, System
 from bendixson.dynamics.paying import Panels
-from bendixson.dynamics.series import ROW, Series, every, expand, extremes, rates_of, summed
+from bendixson.dynamics.series import (
+    MOST_TERMS,
+    ROW,
+    Series,
+    agreed,
+    every,
+    expand,
+    extremes,
+    rates_of,
+    summed,
+)
 from bendixson.dynamics.tails import FREQUENCY_SQUARED, LAST, LONGEST, PREVIOUS, UNIT
 from bendixson.engine.driver import OFFSET, PACE, STEP, Lanes, Stepper, fit_step
 from bendixson.engine.numbers import Number, rough_log, some, where
 from bendixson.engine.structs import NOTHING, Pointer, Struct, Task, aligned, inline, perform
-from bendixson.model.arrays import Floats
 
 _TURN = 2.0
 """Radians in a step, at most. A tiny orbit could else hide two crossings of a section in one step."""
@@ -72,7 +82,7 @@ def _safe_step(method: Taylor, step: Number) -> Number:
         room = max(gap + (method.log_tolerance - 2.0), 0.5 * method.order)
         if some(closing * step > room):
             longest = min(longest, where(closing * step > room, room / closing, step))
-    return longest
+    return -agreed(series, -longest)
 
 
 @inline
@@ -120,21 +130,26 @@ def suits(system: System) -> bool:
     return system.buffers.state.ndim == 2 and system.flow.features <= SMALL and system.team.size == 1
 
 
-def taylor(system: System, rates: Floats) -> Stepper:
-    flow, width, lanes = system.flow, system.width, system.lanes
+def speed_of(flow: Flow) -> float:
+    """The inverse of the series' unit of time. A power of 2 leaves sums of whole payoffs exact."""
+    return float(2.0 ** math.ceil(math.log2(flow.speed)))
+
+
+def taylor(flow: Flow, lanes: Lanes, point: Pointer, layout: Layout, panels: Panels) -> Stepper:
+    """The panels give the rates of the scores, divided by `speed_of(flow)`."""
+    width, speed = lanes.state.shape[-1], speed_of(flow)
     order = terms = max(round(-0.5 * math.log(flow.tolerance)) + 3, 9) | 1
-    if width > 1 and flow.tolerance >= tails.FINEST:  # Cheaper terms make a higher order the faster one.
-        order += 2
+    if panels.abreast or width == 1:  # One orbit waits on each step's choice of length, so it takes fewer.
+        order = terms = min(order + 4, MOST_TERMS)
+    elif flow.tolerance >= tails.FINEST:
+        order += 2  # Cheaper terms make a higher order the faster one.
         terms = tails.head_terms(order, flow.tolerance)
-    speed = 2.0 ** math.ceil(math.log2(flow.speed))
-    panels = Panels.of(flow.table, flow.table.factors * rates / speed, width)
-    rows = aligned(flow.features * ROW, width)
-    series = Series(lanes.state, system.layout, panels, terms, rows, 1 / np.arange(1.0, terms + 1))
+    rows = aligned((panels.size + panels.product_count * (2 if panels.abreast else 1)) * ROW, width)
+    series = Series(lanes.state, layout, panels, terms, rows, 1 / np.arange(1.0, terms + 1))
     powers, bounds = aligned(terms, width), aligned(LONGEST + 1, width)
     bounds[UNIT], bounds[LONGEST] = 1.0, math.inf
     tail = (NOTHING, NOTHING, NOTHING)
     if terms < order:
-        tail = tails.tail_tasks(system, series, order, speed, bounds, powers)
-    point = system.buffers.point
+        tail = tails.tail_tasks(flow, lanes, point, series, order, speed, bounds, powers)
     method = Taylor(series, order, lanes, point, powers, speed, math.log(flow.tolerance), bounds, *tail)
     return Stepper(Task(_attempt, method), Task(_sample, method))

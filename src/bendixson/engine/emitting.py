@@ -104,6 +104,19 @@ class Value:
         """`other` in the lanes of `mask`, and this value in the rest."""
         return self._new(self.builder.select(mask, self._code_of(other), self.code))
 
+    def largest(self) -> "Value":
+        """Lanes meet in pairs, at distances that double. A NaN wins."""
+        best, distance = self, 1
+        while distance < self.width:
+            partners = vector(ir.IntType(32), self.width)([lane ^ distance for lane in range(self.width)])
+            other = self._new(self.builder.shuffle_vector(best.code, best.code, partners))
+            broken = self.builder.fcmp_unordered("uno", other.code, other.code)
+            best, distance = (
+                best.unless(self.builder.or_(other.compare(">", best), broken), other),
+                2 * distance,
+            )
+        return best
+
     def sqrt(self) -> "Value":
         return self._intrinsic("sqrt")
 

@@ -146,6 +146,10 @@ def rough_log(number: Number) -> Number:
     """The logarithm of a number that has no tangent, to within 0.03."""
 
 
+def across_lanes(number: Number) -> Number:
+    """The largest of all lanes, or NaN if one is, in each lane. The number has no tangent."""
+
+
 def _any_lane(builder: Any, mask: Any) -> Any:
     bits = ir.IntType(getattr(mask.type, "count", 1))
     return builder.icmp_unsigned("!=", builder.bitcast(mask, bits), bits(0))
@@ -174,6 +178,7 @@ for _name, _relation in {"lt": "<", "le": "<=", "gt": ">", "ge": ">="}.items():
 for _name in ("exp", "log", "sqrt"):
     _define(getattr(math, _name), _ONE, functools.partial(_plainly, operator.methodcaller(_name)))
 _define(rough_log, _ONE, lambda _, a: a.rough_log())
+_define(across_lanes, _ONE, lambda _, a: a.largest())
 _define(operator.neg, _ONE, lambda _, a: -a)
 _define(abs, _ONE, lambda _, a: abs(a))
 # Like Python's own, both keep their first argument unless the second beats it, so a first NaN stays.

@@ -237,6 +237,24 @@ def flat(_: Any, pointer: Any) -> Any:
 
 
 @intrinsic
+def gather(_: Any, pointer: Any, places: Any) -> Any:
+    """The number whose lane i is `flat(pointer)[places[i]]`. It has several lanes and no tangent."""
+    number = pointer.dtype
+
+    def generate(context: Any, builder: Any, signature: Any, codes: Any) -> Any:
+        values = builder.bitcast(codes[0], number.element.as_pointer())
+        found = context.get_constant_null(number)
+        if number.width == 1 or number.dual:  # Numba also lowers branches that a `Fixed` field rules out.
+            return found
+        for lane in range(number.width):
+            place = builder.load(builder.gep(codes[1], [_WORD(lane)]))
+            found = builder.insert_element(found, builder.load(builder.gep(values, [place])), _WORD(lane))
+        return found
+
+    return number(pointer, places), generate
+
+
+@intrinsic
 def lane_count(_: Any, pointer: Any) -> Any:
     """How many lanes the numbers behind a pointer have."""
     return types.int64(pointer), lambda *_: _WORD(pointer.dtype.width)

@@ -6,13 +6,15 @@ from typing import Any
 import numpy as np
 
 from bendixson.dynamics import choices
+from bendixson.dynamics.abreast import abreast, suits_abreast
 from bendixson.dynamics.deterministic import Deterministic
 from bendixson.dynamics.equations import Equation, Player
 from bendixson.dynamics.flows import System
+from bendixson.dynamics.paying import Panels
 from bendixson.dynamics.regularizers import Entropy, Regularizer, Separable
 from bendixson.dynamics.rules.responses import mean
 from bendixson.dynamics.rules.scores import as_gaps, gaps_to_leader, stop_short_of_switches
-from bendixson.dynamics.taylor import suits, taylor
+from bendixson.dynamics.taylor import speed_of, suits, taylor
 from bendixson.engine.driver import Stepper
 from bendixson.engine.structs import inline
 from bendixson.model.arrays import Floats
@@ -110,9 +112,14 @@ class FoReL(Deterministic):
         return scale * max(_listed(self.rate))
 
     def stepper(self, system: System) -> Stepper:
-        if self.entropic and suits(system):
-            return taylor(system, self.rates(system.flow.game))
-        return super().stepper(system)
+        if not (self.entropic and suits(system)):
+            return super().stepper(system)
+        flow = system.flow
+        factors = flow.table.factors * self.rates(flow.game) / speed_of(flow)
+        if suits_abreast(system):
+            return abreast(system, factors)
+        panels = Panels.of(flow.table, factors, system.width)
+        return taylor(flow, system.lanes, system.buffers.point, system.layout, panels)
 
 
 @dataclass(frozen=True)
