@@ -16,6 +16,8 @@ from bendixson.model.files import inert, replacing
 from bendixson.model.game import Game
 from bendixson.model.results import plain
 
+_NUMBERS_AT_ONCE = 100_000
+
 
 def check_path(path: Path) -> None:
     """Refuse a mistyped path before the work, rather than after it."""
@@ -64,15 +66,30 @@ def _write_workbook(result: Any, path: Path) -> None:
     write_sheet(itertools.chain([list(map(str, table.columns))], cells), path)
 
 
+def _write_numbers(table: Any, path: Path, separator: str) -> None:
+    """Pandas formats floats one by one, which takes longer than most simulations."""
+    from bendixson.formats.text import written
+
+    values, rows = table.to_numpy(float), max(1, _NUMBERS_AT_ONCE // table.shape[1])
+    with path.open("w", encoding="utf-8") as file:
+        file.write(table.head(0).to_csv(sep=separator, index=False, lineterminator="\n"))
+        file.writelines(written(values[i : i + rows], separator) for i in range(0, len(values), rows))
+
+
 def _write_table(result: Any, path: Path) -> None:
     def safe(cell: Any) -> Any:
         return inert(cell) if isinstance(cell, str) else cell
 
-    table = _table(result)
+    table, separator = _table(result), "\t" if path.suffix.lower() == ".tsv" else ","
+    if all(kind == np.float64 or kind == np.int64 for kind in table.dtypes) and np.isfinite(table).all(
+        axis=None
+    ):
+        _write_numbers(table.rename(columns=safe), path, separator)
+        return
     for column, kind in enumerate(table.dtypes):
         if kind.kind not in "biuf":
             table.isetitem(column, table.iloc[:, column].astype(object).map(safe))
-    table.rename(columns=safe).to_csv(path, sep="\t" if path.suffix.lower() == ".tsv" else ",", index=False)
+    table.rename(columns=safe).to_csv(path, sep=separator, index=False)
 
 
 def _write_picture(result: Any, path: Path, **options: str) -> None:

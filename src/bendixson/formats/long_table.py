@@ -3,17 +3,18 @@
 Without the first two columns the game is one population. A row with no opponent is an own payoff.
 """
 
+import functools
 import itertools
-import math
 from collections.abc import Iterator
 from dataclasses import replace
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
 
 from bendixson.formats import error_bars
 from bendixson.formats.notation import decimal_mark, value
-from bendixson.formats.rows import Row, Table, place, simplified
+from bendixson.formats.rows import Table, place, simplified
 from bendixson.model.building import as_integers
 from bendixson.model.errors import InputError, quoted
 from bendixson.model.files import revived
@@ -50,53 +51,69 @@ def columns(table: Table) -> dict[str, int] | None:
 
 
 def read(table: Table, columns: dict[str, int], decimal: str | None) -> Game:
-    width = len(table.head[0][1])
-    rows = [(line, cells + [""] * (width - len(cells))) for line, cells in table.rows(skip=1)]
-    if not rows:
-        raise InputError("The table has no payoffs.")
-    lines: dict[Key, int] = {}
-    named = revived if table.delimiter else str  # A workbook marks its text as such, and needs no quote.
-    for line, cells in rows:
-        if len(cells) > width:
-            raise InputError(
-                f"line {line} has {len(cells)} cells under {width} headings. Quote cells with commas."
-            )
-        key = tuple(named(cells[columns[name]]) if name in columns else "population" for name in _NAMES)
-        if not (key[0] and key[2]) or bool(key[1]) != bool(key[3]):
-            raise InputError(f"line {line} has nothing under {quoted(_NAMES[key.index('')])}. Fill it in.")
-        if lines.setdefault(key, line) != line:
-            raise InputError(
-                f"line {line} repeats the case of line {lines[key]}. Give one payoff for each case."
-            )
+    lines, cells = _by_column(table)
+    # A workbook marks its text as such, and needs no quote.
+    named = functools.cache(revived) if table.delimiter else str
+    alone = ["population"] * len(lines)
+    names = [list(map(named, cells[columns[name]])) if name in columns else alone for name in _NAMES]
+    keys = list(zip(*names))
+    filled = all(names[0]) and all(names[2]) and list(map(bool, names[1])) == list(map(bool, names[3]))
+    if not filled or len(set(keys)) < len(keys):
+        _refuse_first_bad(lines, keys)
     numeric = [columns[heading] for heading in ("payoff", "standard error") if heading in columns]
-    if not any(cells[numeric[-1]] for _, cells in rows):
+    if not any(cells[numeric[-1]]):
         numeric = numeric[:1]
-    mark = decimal_mark((cells[column] for _, cells in rows for column in numeric), decimal)
+    mark = decimal_mark(itertools.chain(*(cells[column] for column in numeric)), decimal)
     games = [
-        _game({key: _number(row, column, mark, column != numeric[0]) for key, row in zip(lines, rows)})
+        _game(dict(zip(keys, _numbers(lines, cells[column], column, mark, column != numeric[0]))))
         for column in numeric
     ]
     return replace(games[0], errors=games[1].store if len(games) > 1 else None)
 
 
-def _number(row: Row, column: int, mark: str, is_error: bool) -> float:
-    line, cells = row
-    number = value(cells[column], mark)
-    if not math.isfinite(number) or (is_error and number < 0):
+def _by_column(table: Table) -> tuple[list[int], list[list[str]]]:
+    """The line of each row, and the cells under each heading."""
+    width, lines, flat = len(table.head[0][1]), [], []
+    for line, cells in table.rows(skip=1):
+        if len(cells) > width:
+            raise InputError(
+                f"line {line} has {len(cells)} cells under {width} headings. Quote cells with commas."
+            )
+        lines.append(line)
+        flat += cells + [""] * (width - len(cells))
+    if not lines:
+        raise InputError("The table has no payoffs.")
+    return lines, [flat[column::width] for column in range(width)]
+
+
+def _refuse_first_bad(lines: list[int], keys: list[Key]) -> None:
+    seen: dict[Key, int] = {}
+    for line, key in zip(lines, keys):
+        if not (key[0] and key[2]) or bool(key[1]) != bool(key[3]):
+            raise InputError(f"line {line} has nothing under {quoted(_NAMES[key.index('')])}. Fill it in.")
+        if seen.setdefault(key, line) != line:
+            raise InputError(
+                f"line {line} repeats the case of line {seen[key]}. Give one payoff for each case."
+            )
+
+
+def _numbers(lines: list[int], cells: list[str], column: int, mark: str, is_error: bool) -> list[float]:
+    numbers = [value(cell, mark) for cell in cells]
+    if (bad := ~np.isfinite(numbers) | (is_error and np.less(numbers, 0))).any():
         what = "a standard error. Write 0 for an exact payoff" if is_error else "a finite number"
-        raise InputError(f"{place(line, column, cells[column])} is not {what}.")
-    return number
+        raise InputError(f"{place(lines[bad.argmax()], column, cells[bad.argmax()])} is not {what}.")
+    return numbers
 
 
 def _game(payoffs: dict[Key, float]) -> Game:
     actions: dict[str, dict[str, None]] = {}
     for side in (0, 1):
-        for key in payoffs:
-            if key[side]:
-                actions.setdefault(key[side], {})[key[side + 2]] = None
+        for player, action in dict.fromkeys(map(itemgetter(side, side + 2), payoffs)):
+            if player:
+                actions.setdefault(player, {})[action] = None
     names = dict(zip(actions, as_integers(list(actions))))
     edges, own = {}, {}
-    for player, against in dict.fromkeys(key[:2] for key in payoffs):
+    for player, against in dict.fromkeys(map(itemgetter(0, 1), payoffs)):
         others = actions.get(against, [""])
         matrix = [[_entry(payoffs, (player, against, a, b)) for b in others] for a in actions[player]]
         if against:

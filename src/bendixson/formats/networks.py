@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -34,7 +35,8 @@ def read_network(path: str | os.PathLike[str], weight: str | bool | None, direct
             if _is_labelled_matrix(table) or _is_bare_matrix(table):
                 return _matrix(table, weight, directed)
             return pairs.read(table, suffix in TABLE_SUFFIXES, weight, directed)
-        return from_networkx(_numbered(graph), _attribute(graph) if weight is None else weight, directed)
+        graph = _numbered(graph, graph)
+        return from_networkx(graph, _attribute(graph) if weight is None else weight, directed)
 
 
 def _is_labelled_matrix(table: Table) -> bool:
@@ -104,13 +106,13 @@ def _gml(path: Path) -> Any:
     with parsing("GML"):
         graph = networkx.parse_gml(text, label=None)
     labels = {node: str(label) for node, label in graph.nodes(data="label") if label is not None}
-    return networkx.relabel_nodes(graph, labels) if len(set(labels.values())) == len(graph) else graph
+    return _numbered(graph, labels.values()) if len(set(labels.values())) == len(graph) else graph
 
 
-def _numbered(graph: Any) -> Any:
+def _numbered(graph: Any, labels: Iterable[Any]) -> Any:
     import networkx
 
-    names = as_integers(list(map(str, graph)))
+    names = as_integers(list(map(str, labels)))
     return networkx.relabel_nodes(graph, dict(zip(graph, names))) if list(graph) != names else graph
 
 

@@ -91,7 +91,7 @@ def _delimiter(text: str) -> str:
 
 def _trimmed(rows: Iterable[Row]) -> Iterator[Row]:
     for line, cells in rows:
-        cells = [cell.strip() for cell in cells]
+        cells = list(map(str.strip, cells))
         while cells and not cells[-1]:
             cells.pop()
         if cells:

@@ -8,16 +8,17 @@ import reprlib
 import sys
 import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import numpy as np
+import orjson
 
 from bendixson.formats.limits import MAX_FILE_BYTES
 from bendixson.model.arrays import Floats
 from bendixson.model.errors import InputError, located, suggestion
 
-_CHUNK = re.compile(r"[\s\S]{1,1000000}\S*")
+_CHUNK = re.compile(r".{1,1000000}\S*", re.DOTALL)
 """A piece of text that ends with a whole word. Splitting one at a time bounds the memory for words."""
 
 
@@ -80,16 +81,23 @@ def number(word: str) -> float:
         return math.nan
 
 
+def _values(text: str) -> Floats:
+    """The number of each word. Most files write theirs as JSON does, whose parser is by far the fastest."""
+    if not (encoded := text.encode()).translate(None, b"0123456789+-.eE \t\n"):
+        with suppress(orjson.JSONDecodeError):
+            return np.array(orjson.loads(b"[" + b",".join(encoded.split()) + b"]"), dtype=float)
+    try:
+        return np.array(text.split(), dtype=float)
+    except ValueError:
+        return np.array([number(word) for word in text.split()])
+
+
 def numbers(text: str, begin: int = 0, end: int = sys.maxsize) -> Floats:
     """The finite numbers in a stretch of text, separated by white space or commas."""
     parts = [np.empty(0)]
     for chunk in _CHUNK.finditer(text, begin, end):
         spaced = chunk[0].replace(",", " ")
-        words = spaced.split()
-        try:
-            values = np.array(words, dtype=float)
-        except ValueError:
-            values = np.array([number(word) for word in words])
+        values = _values(spaced)
         if not np.isfinite(values).all():
             bad = next(itertools.islice(re.finditer(r"\S+", spaced), int(np.isfinite(values).argmin()), None))
             place = line_of(text, chunk.start() + bad.start())
@@ -98,9 +106,11 @@ def numbers(text: str, begin: int = 0, end: int = sys.maxsize) -> Floats:
     return np.concatenate(parts)
 
 
-def written(values: Floats) -> str:
-    """One line for each row, in the fewest digits that read back exactly."""
-    return "".join(" ".join(repr(v).removesuffix(".0") for v in row.tolist()) + "\n" for row in values)
+def written(values: Floats, separator: str = " ") -> str:
+    """One line for each row of finite numbers, in the fewest digits that read back exactly."""
+    nested = orjson.dumps(np.ascontiguousarray(values, dtype=float), option=orjson.OPT_SERIALIZE_NUMPY)
+    lines = nested[2:-2].replace(b"],[", b"\n") + b"\n"
+    return lines.replace(b".0,", b",").replace(b".0\n", b"\n").decode().replace(",", separator)
 
 
 def check_count(what: str, expected: int, found: int) -> None:

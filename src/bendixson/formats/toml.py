@@ -1,10 +1,10 @@
 """TOML files, which hold the structure that `Game.from_dict` takes."""
 
 import re
-import tomllib
 from pathlib import Path
 from typing import Any
 
+import rtoml
 import tomli_w
 
 from bendixson.formats.document import from_dict
@@ -13,8 +13,8 @@ from bendixson.model.errors import InputError
 from bendixson.model.game import Game
 
 _KEY_PART = r"""[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+\."""
-_DEEP_KEY = re.compile(rf"(?:^[ \t]*+\[?\[?|[{{,])(?:{_KEY_PART}){{32}}", re.MULTILINE)
-"""`tomllib` takes time and memory that grow as the square of the depth of a dotted key."""
+_DEEP_KEY = re.compile(rf"\.(?:{_KEY_PART}){{31}}")
+"""The parser limits the depths of keys and of tables, but not their product, which could fill its stack."""
 _FLAT_ARRAY = re.compile(r'\[\n(?: +(?:[-+.\de]++|"(?:[^"\\\n]|\\.)*+"),\n)++ *\]')
 
 
@@ -22,11 +22,11 @@ def parsed(text: str) -> Any:
     if deep := _DEEP_KEY.search(text):
         raise InputError(f"{line_of(text, deep.start())}: the key is nested too deeply.")
     try:
-        return tomllib.loads(text)
-    except RecursionError:
-        raise InputError("The lists are nested too deeply.") from None
+        return rtoml.loads(text)
     except ValueError as error:
-        raise InputError(f"This is not TOML. {error}.") from None
+        if "recursion" in str(error):
+            raise InputError("The lists are nested too deeply.") from None
+        raise InputError(f"This is not TOML: {error}.") from None
 
 
 def read(path: Path) -> Game:

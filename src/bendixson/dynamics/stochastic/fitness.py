@@ -31,6 +31,8 @@ def payoff_range(game: Game) -> tuple[float, float]:
         payoffs = np.append(store.rewards, [] if np.diff(store.indptr).all() else [0.0])
     elif isinstance(store, Tensor):
         payoffs = store.tensors
+    elif game.count == len(store.against) == 1:
+        payoffs = store.shares[0] * store.block(0, 0) + store.own[:, None]
     else:
         edge, row, column, value = store.cells()
         begins, action = np.flatnonzero(column == 0), store.offsets[store.paid][edge] + row

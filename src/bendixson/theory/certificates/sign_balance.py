@@ -18,10 +18,12 @@ def sign_balance(scope: Scope) -> Finding:
     scope.require_two_actions()
     couplings, count = scope.setting.couplings, scope.setting.game.count
     # Vertex i stands for player i as it is, and i + count for it with its actions swapped.
-    swaps = count * ((couplings.crosses < 0) & (couplings.paid != couplings.against))
-    tails = np.append(couplings.paid, couplings.paid + count)
-    heads = np.append(couplings.against + swaps, couplings.against + count - swaps)
-    sides = csgraph.connected_components(adjacency(tails, heads, 2 * count), directed=False)[1]
+    paid, against = couplings.paid.astype(np.int32), couplings.against.astype(np.int32)
+    swaps = np.int32(count) * ((couplings.crosses < 0) & (paid != against))
+    doubled = adjacency(
+        np.append(paid, paid + count), np.append(against + swaps, against + count - swaps), 2 * count
+    )
+    sides = csgraph.connected_components(doubled, directed=False)[1]
     scope.require(
         sides[:count] != sides[count:],
         lambda i: f"the component of {scope.name(i)} has a loop with an odd number of negative couplings",

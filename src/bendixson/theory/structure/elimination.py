@@ -11,6 +11,7 @@ COMPARISONS_PER_EDGE = 200
 """Elimination stops after this many comparisons, plus the spare ones. What it has removed stays sound."""
 ROUND_COST = 5_000
 """The fixed cost of one round, in comparisons."""
+_PLAYERS_AT_ONCE = 2**14
 BATCH = 2**20
 """Comparisons held in memory at a time."""
 
@@ -44,9 +45,9 @@ def network_rounds(network: Network) -> Ints:
         budget -= ROUND_COST + int(costs[players].sum())
         if budget < 0 or not len(players):
             break
-        removed = np.concatenate(
-            [_dominated(network, players[counts[players] == k], rounds) for k in np.unique(counts[players])]
-        )
+        parts = np.array_split(players, 1 + len(players) // _PLAYERS_AT_ONCE)
+        alike = (part[counts[part] == k] for part in parts for k in np.unique(counts[part]))
+        removed = np.concatenate([_dominated(network, some, rounds) for some in alike])
         if not len(removed):
             break
         rounds[removed] = number

@@ -11,7 +11,8 @@ from bendixson.model.arrays import Bools, Ints, offsets_of
 
 
 def adjacency(tails: Ints, heads: Ints, count: int) -> sparse.csr_array:
-    return sparse.csr_array((np.ones(len(tails)), (tails, heads)), shape=(count, count))
+    places = tails.astype(np.int32, copy=False), heads.astype(np.int32, copy=False)
+    return sparse.csr_array((np.ones(len(tails), dtype=bool), places), shape=(count, count))
 
 
 def search_forest(tails: Ints, heads: Ints, roots: Ints, count: int) -> tuple[Ints, Ints]:
@@ -40,7 +41,9 @@ class Influence:
         """From sorted pairs, which may repeat."""
         fresh = np.ones(len(paid), dtype=bool)
         fresh[1:] = (paid[1:] != paid[:-1]) | (against[1:] != against[:-1])
-        return Influence(paid[fresh], against[fresh], count)
+        return (
+            Influence(paid, against, count) if fresh.all() else Influence(paid[fresh], against[fresh], count)
+        )
 
     @cached_property
     def indegrees(self) -> Ints:

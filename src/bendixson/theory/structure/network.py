@@ -12,6 +12,8 @@ from bendixson.theory.exact import Exact, rationals
 from bendixson.theory.structure.couplings import Couplings
 from bendixson.theory.structure.signs import weighted_gaps
 
+_AT_ONCE = 2**15
+
 
 @dataclass(frozen=True, eq=False)
 class Network:
@@ -81,10 +83,15 @@ class Network:
     @cached_property
     def couplings(self) -> Couplings:
         edges, row, column = self._switches(np.arange(len(self.paid)))
-        last = np.full_like(row, -1)
-        corners = self.entries(edges, np.array([[row], [last]]), np.array([[column, last]])).reshape(4, -1)
+        corners = np.empty((4, len(edges)))
+        for first in range(0, len(edges), _AT_ONCE):  # The indices take more memory than the payoffs.
+            some = slice(first, first + _AT_ONCE)
+            last = np.full_like(row[some], -1)
+            places = np.array([[row[some]], [last]]), np.array([[column[some], last]])
+            corners[:, some] = self.entries(edges[some], *places).reshape(4, -1)
         paid, against = self.paid[edges], self.blocks.against[edges]
         rows, columns = self.first_coordinates[paid] + row, self.first_coordinates[against] + column
+        del row, column
         return Couplings.among(paid, against, rows, columns, corners, self.blocks.weights[edges])
 
     @cached_property
