@@ -23,7 +23,8 @@ DUE = 9  # When the observer next writes.
 PHASE = 10  # On a schedule: the phase in force,
 LAP = 11  # how often the last one has ended,
 SINCE = 12  # and the time of the last switch.
-CLOCK_ROWS = 13
+REJECTED = 13  # 1 if the last step that was tried was rejected.
+CLOCK_ROWS = 14
 
 
 class Lanes(Struct):

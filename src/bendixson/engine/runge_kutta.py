@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from bendixson.engine.driver import OFFSET, PACE, STEP, Lanes, Stepper, fit_step
+from bendixson.engine.driver import OFFSET, PACE, REJECTED, STEP, Lanes, Stepper, fit_step
 from bendixson.engine.fields import Field, begin_step, evaluate
 from bendixson.engine.numbers import Number, primal, some, where
 from bendixson.engine.structs import Pointer, Struct, Task, aligned, at, inline, lane_count
@@ -119,7 +119,10 @@ def _attempt(method: RungeKutta) -> None:
     _run_stages(method, 0, method.stages)
     error = _error(method, step)
     good = error <= 1.0
-    growth = min(0.85 * math.exp(-math.log(error) / method.error_order), 6.0)
+    # Right after a rejection the step may not grow, or it would run into the same kink again.
+    most_growth = where(clock[REJECTED] > 0.0, 1.0, 6.0)
+    clock[REJECTED] = where(step > 0.0, where(good, 0.0, 1.0), clock[REJECTED])
+    growth = min(0.85 * math.exp(-math.log(error) / method.error_order), most_growth)
     pace = step * where(error < 1e6, max(growth, 0.2), 0.2)
     # A step that was cut short by the end says little about the next one.
     clock[PACE] = where(good & (step < 0.99 * wanted), wanted, pace)
