@@ -161,8 +161,18 @@ def jobs():
     yield "lyapunov", "time", 10_000, by("until", bx.lyapunov, bx.games.sato(), **one)
     yield "poincare", "crossings", 1000, by("crossings", bx.poincare, bx.games.sato(), **one)
     yield "compare", "players", 20, on(network, bx.compare, **one)
-    yield "fixation", "individuals", 1000, lambda size, _: partial(bx.fixation, hawks, bx.Moran(size))
-    yield "stationary", "individuals", 1000, lambda n, _: partial(bx.stationary, hawks, bx.Moran(n, 1, 0.01))
+    yield (
+        "fixation",
+        "individuals",
+        1000,
+        lambda size, _: partial(bx.fixation, hawks, bx.Imitation(size, 0.005)),
+    )
+    yield (
+        "stationary",
+        "individuals",
+        1000,
+        lambda n, _: partial(bx.stationary, hawks, bx.Imitation(n, 1, 0.01)),
+    )
     yield "analyze", "cells", 10_000, on(lattice, bx.analyze, **one)
     for suffix in (".nfg", ".gam", ".csv", ".xlsx", ".json", ".toml"):
         yield (

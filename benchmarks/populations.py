@@ -43,12 +43,26 @@ def sampled_fixation(replicates=10_000, size=100):
     return Row(f"sampled fixation, {replicates:,} runs", ours, "EGTtools", theirs, note)
 
 
+def their_fixation(payoff, size, selection):
+    """The call to be timed. It keeps the holder, to which the peer only points."""
+    holder = egttools.games.Matrix2PlayerGameHolder(len(payoff), payoff)
+    kept = egttools.analytical.PairwiseComparison(size, holder), holder
+    return lambda: kept[0].calculate_fixation_probability(0, 1, selection)
+
+
+def their_stationary(payoff, size, selection, mutation):
+    holder = egttools.games.Matrix2PlayerGameHolder(len(payoff), payoff)
+    peer = egttools.analytical.PairwiseComparison(size, holder)
+    chain = peer.calculate_transition_matrix(selection, mutation)
+    system = (sparse.eye_array(chain.shape[0]) - chain.T).tocsc()
+    weights = np.append(1, linalg.spsolve(system[1:, 1:], -system[1:, [0]].toarray()))
+    return weights / weights.sum()
+
+
 def exact_fixation(size):
     game, rule = bx.Game.population(STAG_HUNT), bx.Imitation(size, 0.005)
     found, ours = timed(lambda: bx.fixation(game, rule))
-    holder = egttools.games.Matrix2PlayerGameHolder(2, STAG_HUNT)
-    peer = egttools.analytical.PairwiseComparison(size, holder)
-    exact, theirs = timed(lambda: peer.calculate_fixation_probability(0, 1, 0.005))
+    exact, theirs = timed(their_fixation(STAG_HUNT, size, 0.005))
     assert np.isclose(found.probability, exact, rtol=1e-6, atol=0)
     return Row(f"exact fixation, {size:,} individuals", ours, "EGTtools", theirs)
 
@@ -58,17 +72,7 @@ def exact_stationary(size=100, theirs_mutation=0.01):
     odds = 1.5 * theirs_mutation / (1 - theirs_mutation)
     game, rule = bx.Game.population(HANDS), bx.Imitation(size, 1.0, odds / (1 + odds))
     found, ours = timed(lambda: bx.stationary(game, rule))
-    holder = egttools.games.Matrix2PlayerGameHolder(3, HANDS)
-
-    def solve():
-        chain = egttools.analytical.PairwiseComparison(size, holder).calculate_transition_matrix(
-            1.0, theirs_mutation
-        )
-        system = (sparse.eye_array(chain.shape[0]) - chain.T).tocsc()
-        weights = np.append(1, linalg.spsolve(system[1:, 1:], -system[1:, [0]].toarray()))
-        return weights / weights.sum()
-
-    exact, theirs = timed(solve)
+    exact, theirs = timed(lambda: their_stationary(HANDS, size, 1.0, theirs_mutation))
     assert np.allclose(np.sort(found.probabilities), np.sort(exact), rtol=0, atol=1e-8)
     note = "with a sparse solve in place of its dense eigenvectors"
     return Row(f"stationary distribution, {len(exact):,} states", ours, "EGTtools and SciPy", theirs, note)

@@ -1,21 +1,24 @@
 """Each deterministic rule on one thread, against the fastest library that has it, or else vectorised NumPy.
 
 Libraries follow one orbit at a time, so many starts are timed against NumPy, which is then the faster peer.
+The peers run at a tolerance of 1e-9, and `simulate` is timed at the error that they achieve with it.
 Finite populations are in populations.py.
 """
 
 from collections import deque
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
+from itertools import islice
 
 import nashpy
 import numpy as np
-from harness import Row, seconds
+from harness import Row, seconds, time_at
+from numpy_rules import FLOWS, MAPS, WARMTH, from_switch_to_switch, in_phases, integrators
 from open_spiel.python.algorithms.regret_matching import regret_matching
 from open_spiel.python.egt import dynamics
 from quantecon import game_theory
 from scipy import stats
-from scipy.integrate import odeint, solve_ivp
 
 import bendixson as bx
 
@@ -24,141 +27,23 @@ TABLES = {
     "Shapley's game": np.array([SHAPLEY, SHAPLEY]),
     "a 100x100 game": np.random.default_rng(0).normal(size=(2, 100, 100)),
 }
-"""Each player's matrix has its own actions as rows. Profiles have shape (2, actions, starts)."""
+"""Each player's matrix has its own actions as rows."""
 JOBS = ("Shapley's game", 1, 50.0), ("Shapley's game", 256, 50.0), ("a 100x100 game", 1, 10.0)
 """The game, the number of starts, and the time that a continuous rule runs for."""
-ROUNDS, TOLERANCE = 2000, 1e-9
-WARMTH, STEP, MUTATION = 0.1, 0.05, 0.01
-
-
-def total(x):
-    return x.sum(axis=-2, keepdims=True)
-
-
-def softmax(y):
-    weights = np.exp(y - y.max(axis=-2, keepdims=True))
-    return weights / total(weights)
-
-
-def project(y):
-    ranks = np.arange(1, y.shape[-2] + 1)[:, None]
-    sums = np.sort(y, axis=-2)[..., ::-1, :].cumsum(axis=-2)
-    return np.maximum(y - ((sums - 1) / ranks).max(axis=-2, keepdims=True), 0)
-
-
-def best(v):
-    return 1.0 * (np.arange(v.shape[-2])[:, None] == v.argmax(axis=-2, keepdims=True))
-
-
-def replicator(x, v):
-    return x * (v - total(x * v))
-
-
-def smith(x, v):
-    gains = np.maximum(v[:, :, None] - v[:, None], 0)
-    return np.einsum("pabn,pbn->pan", gains, x) - x * gains.sum(axis=1)
-
-
-def bnn(x, v):
-    excess = np.maximum(v - total(x * v), 0)
-    return excess - x * total(excess)
-
-
-def own_rule(x, v):
-    felt = np.tanh(v)
-    return x * (felt - x @ felt)
-
-
-FLOWS = {
-    bx.SmoothQ(WARMTH): lambda x, v: replicator(x, v - WARMTH * np.log(abs(x))),
-    bx.Logit(WARMTH): lambda x, v: softmax(v / WARMTH) - x,
-    bx.Smith(): smith,
-    bx.BNN(): bnn,
-    bx.ReplicatorMutator(MUTATION): lambda x, v: replicator(x, v) + MUTATION * (1 / x.shape[1] - x),
-    bx.CustomRule(own_rule): lambda x, v: replicator(x, np.tanh(v)),
-}
-
-
-def integrators(field, x, until):
-    """LSODA is the faster for one orbit, but its Jacobian is too large for many."""
-
-    def flat(y, _):
-        return field(y.reshape(x.shape)).ravel()
-
-    tolerances = {"rtol": TOLERANCE, "atol": TOLERANCE}
-    yield (
-        "DOP853",
-        lambda: solve_ivp(lambda t, y: flat(y, t), (0, until), x.ravel(), "DOP853", **tolerances).y[:, -1],
-    )
-    if x.size < 1000:
-        yield "odeint", lambda: odeint(flat, x.ravel(), [0, until], mxstep=10**6, **tolerances)[-1]
-
-
-def from_switch_to_switch(table, x, until):
-    """The best-response dynamics, exactly, for as long as no tie holds an orbit."""
-    left, x = np.full(x.shape[-1], until), x.copy()
-    while left.any():
-        v = table @ x[::-1]
-        target = best(v)
-        lead, final = (w - total(target * w) for w in (v, table @ target[::-1]))
-        shares = np.divide(1e-12 - lead, final - lead, out=np.ones(v.shape), where=final > 1e-12)
-        step = np.minimum(-np.log1p(-np.minimum(shares.min(axis=(0, 1)), 0.999)), left)
-        x, left = target + (x - target) * np.exp(-step), left - step
-    return x
-
-
-def regularized(table, x, scores, choose, optimistic=False, alternating=False):
-    y, x, last = scores(x), x.copy(), np.zeros(x.shape)
-    for _ in range(ROUNDS):
-        for movers in (0, 1) if alternating else (slice(None),):
-            v = STEP * (table[movers] @ x[::-1][movers])
-            y[movers] += 2 * v - last[movers] if optimistic else v
-            if optimistic:
-                last[movers] = v
-            x[movers] = choose(y[movers])
-    return x
-
-
-def fictitious(table, x, respond):
-    for now in range(2, ROUNDS + 2):
-        x = x + (respond(table @ x[::-1]) - x) / now
-    return x
-
-
-def matching_regrets(table, x):
-    regrets = np.zeros(x.shape)
-    for _ in range(ROUNDS):
-        v = table @ x[::-1]
-        regrets += v - total(x * v)
-        positive = np.maximum(regrets, 0)
-        x = positive / total(positive)
-    return x
-
-
-MAPS = {
-    bx.MultiplicativeWeights(STEP): partial(regularized, scores=np.log, choose=softmax),
-    bx.MultiplicativeWeights(STEP, True): partial(
-        regularized, scores=np.log, choose=softmax, optimistic=True
-    ),
-    bx.MultiplicativeWeights(STEP, False, True): partial(
-        regularized, scores=np.log, choose=softmax, alternating=True
-    ),
-    bx.FoReLSteps(bx.Euclidean(), STEP): partial(regularized, scores=np.copy, choose=project),
-    bx.FictitiousPlay(): partial(fictitious, respond=best),
-    bx.FictitiousPlay(WARMTH): partial(fictitious, respond=lambda v: softmax(v / WARMTH)),
-    bx.RegretMatching(): matching_regrets,
-}
+ROUNDS = 2000
 
 
 def libraries(rule, table, x, until):
     """The libraries' runs of one orbit. Their smooth fictitious play samples its responses."""
+    if x.shape[-1] > 1:
+        return
     pair, start = (table[0], table[1].T), list(x[..., 0])
     players = game_theory.NormalFormGame([game_theory.Player(matrix) for matrix in table])
     if rule == bx.SmoothQ(WARMTH):  # Its clock runs slower by the temperature.
         field = dynamics.MultiPopulationDynamics(
             np.array(pair), partial(dynamics.boltzmannq, temperature=WARMTH)
         )
-        for name, job in integrators(lambda y: field(abs(y)), x.ravel(), until * WARMTH):
+        for name, job in integrators(lambda y: field(abs(y)), x.ravel(), [until * WARMTH]):
             yield f"OpenSpiel and {name}", job
     if rule == bx.FictitiousPlay():
         yield "Nashpy", lambda: deque(nashpy.Game(*pair).fictitious_play(ROUNDS), 1)
@@ -179,24 +64,45 @@ def race(job, ours, peers, note=""):
     return Row(job, seconds(ours, 5), fastest, times[fastest], note)
 
 
+def as_exact(ours, peer):
+    """Our seconds at the error of the peer's run: the median, over the starts, of the largest one."""
+    exact = ours(1e-13)
+
+    def error(final):
+        return np.median(abs(final - exact).max(axis=1))
+
+    theirs, points = error(peer().reshape(exact.shape[::-1]).T), []
+    for tolerance in np.logspace(-3, -12, 10):
+        points.append((error(ours(tolerance)), seconds(partial(ours, tolerance))))
+        if points[-1][0] < theirs:
+            break
+    return time_at(points, theirs), f"error {theirs:.0e}"
+
+
 def rule_row(rule, name, count, until):
     table = TABLES[name]
     game = bx.Game.normal_form(table[0], table[1].T)
     starts = np.random.default_rng(0).dirichlet(np.ones(len(table[0])), (count, 2))
     x, end = starts.transpose(1, 2, 0).copy(), ROUNDS if rule.discrete else until
+
+    def ours(tolerance=None):
+        options = {"times": [end], "tolerance": tolerance, "threads": 1}
+        return bx.simulate(game, rule, starts=starts.reshape(count, -1), **options).final
+
+    def rounds():
+        played = MAPS[rule](lambda x, movers: table[movers] @ x[::-1][movers], x)
+        return next(islice(played, ROUNDS - 1, None))
+
+    job, theirs = f"{rule}, {name}, {count} start{'s' * (count > 1)}", dict(libraries(rule, table, x, until))
     if rule in FLOWS:
-        found = integrators(lambda x: FLOWS[rule](x, table @ x[::-1]), x, until)
-        peers = {f"NumPy and {method}": job for method, job in found}
-    else:
-        peers = {"NumPy": partial(MAPS.get(rule, partial(from_switch_to_switch, until=until)), table, x)}
-
-    def ours():
-        return bx.simulate(game, rule, starts=starts.reshape(count, -1), times=[end], threads=1).final
-
-    apart = abs(ours() - next(iter(peers.values()))().reshape(-1, count).T).max(axis=1)
-    peers = dict(libraries(rule, table, x, until) if count == 1 else ()) or peers
-    job = f"{rule}, {name}, {count} start{'s' * (count > 1)}"
-    return race(job, ours, peers, f"median distance from NumPy {np.median(apart):.0e}")
+        found = integrators(lambda x: FLOWS[rule](x, table @ x[::-1]), x, [until])
+        peers = theirs or {f"NumPy and {method}": job for method, job in found}
+        row = race(job, ours, peers)
+        spent, note = as_exact(ours, peers[row.peer])
+        return replace(row, ours=spent, note=note)
+    plain = rounds if rule in MAPS else partial(from_switch_to_switch, table, x, until)
+    apart = abs(ours() - plain().reshape(-1, count).T).max(axis=1)
+    return race(job, ours, theirs or {"NumPy": plain}, f"median distance from NumPy {np.median(apart):.0e}")
 
 
 def mutation_at_birth():
@@ -215,14 +121,10 @@ def schedule_row(count, laps=50):
     starts = np.random.default_rng(0).dirichlet([1, 1], count)
 
     def theirs(method):
-        x = starts.T
-        for a, time in laps * list(zip(tables, schedule.durations)):
-            x = dict(integrators(lambda x, a=a: replicator(x, a @ x), x, time))[method]().reshape(x.shape)
-            x /= total(x)
-        return x.T
+        return in_phases(schedule, laps, starts.T, method).T
 
     ours = partial(bx.simulate, schedule, starts=starts, times=[laps * schedule.period], threads=1)
-    peers = {f"NumPy and {name}": partial(theirs, name) for name, _ in integrators(None, starts, 0)}
+    peers = {f"NumPy and {name}": partial(theirs, name) for name, _ in integrators(None, starts, [0])}
     note = f"distance {abs(ours().final - theirs('DOP853')).max():.0e}"
     return race(f"a schedule of {laps} laps, {count} start{'s' * (count > 1)}", ours, peers, note)
 
