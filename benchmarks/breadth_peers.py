@@ -259,7 +259,7 @@ PEERS = {
     "stationary": stationary,
     "load .nfg": reading("NumPy", lambda path: np.array(path.read_text().rpartition("}")[2].split(), float)),
     "load .gam": reading("QuantEcon", lambda path: game_theory.GAMReader.from_file(str(path))),
-    "load .csv": reading("pandas", lambda path: pivoted(pandas.read_csv(path, float_precision="round_trip"))),
+    "load .csv": reading("pandas", lambda path: pivoted(pandas.read_csv(path))),
     "load .xlsx": reading("pandas", lambda path: pivoted(pandas.read_excel(path))),
     "load .json": reading("json", document(json.loads)),
     "load .toml": reading("tomllib", document(tomllib.loads)),

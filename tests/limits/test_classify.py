@@ -111,3 +111,10 @@ def test_a_limit_point_of_a_public_game_is_a_nash_equilibrium(path):
     if limit.point is not None:
         best = [v.max() for v in game.split(game.action_payoffs(limit.point))]
         assert_allclose(best, game.payoffs(limit.point), rtol=1e-5, atol=1e-4)
+
+
+def test_a_huge_potential_game_ends_where_a_tight_run_does():
+    game = bx.games.random_potential(players=1700, actions=3, degree=2)
+    limit = bx.classify(game)
+    tight = bx.simulate(game, start=limit.start, times=[100 * limit.time], tolerance=1e-11)
+    assert limit.proved and np.array_equal(limit.point, tight.final.round())

@@ -1,7 +1,9 @@
 """The search for a sweep's changes, which compares where the same probes end up at different values."""
 
+import math
 import threading
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -87,8 +89,20 @@ def _lines(
         only_whole = depth > 0 and plan.is_whole(axis)
         others = [{other: value} for other, listed in plan.axes.items() if other != name for value in listed]
         for fixed, row in zip(others or [{}], np.moveaxis(places, axis, -1).reshape(-1, len(values))):
-            views = [View.of(value, found[place]) for place, value in zip(row, values)]
-            yield Line(name, fixed, probe, only_whole, depth), views
+            known = [(value, found[place]) for place, value in zip(row, values)]
+            views = [View.of(*pair) for pair in known]
+            yield Line(name, fixed, partial(_recalled, probe, name, known), only_whole, depth), views
+
+
+def _recalled(
+    probe: Callable[[dict[str, Any]], Basins],
+    name: str,
+    known: list[tuple[Any, Basins]],
+    point: dict[str, Any],
+) -> Basins:
+    """A bisection across a value that was passed over meets it again, and that is the costliest value."""
+    near = (basins for value, basins in known if abs(value - point[name]) <= 2 * math.ulp(value))
+    return next(near, None) or probe(point)
 
 
 def _probes(found: list[Basins], branches: list[Ints]) -> Probes:

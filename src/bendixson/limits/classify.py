@@ -25,6 +25,9 @@ SHARP = frozenset({Kind.EQUILIBRIUM, Kind.PERIODIC, Kind.HETEROCLINIC})
 """The kinds of limit that a nudged start must share."""
 _TINY, _SHARE_TOGETHER = 100, 0.003
 """With so few actions, short runs cost less than setting them up. So a start begins with its nudges."""
+_ROUGH, _SHARE_IF_ROUGH = 1e-7, 2.0
+"""A huge game that must come to rest is first followed at this tolerance, and its nudge at a looser one.
+If they agree, errors far larger than the nudge do not matter. If the first fails, it had both budgets."""
 
 
 def classify(
@@ -66,10 +69,16 @@ def _with_neighbours(
 ) -> list[LimitSet]:
     """The limit of the start and then, unless it rests or wanders, those of starts that are nudged."""
 
-    def limits_of(starts: Floats, share: float, kinds: frozenset[Kind]) -> list[LimitSet]:
-        return label(game, rule, starts, budget=share * budget, possible=kinds).each()
+    def limits_of(starts: Floats, share: float, kinds: frozenset[Kind], **options: Any) -> list[LimitSet]:
+        return label(game, rule, starts, budget=share * budget, possible=kinds, **options).each()
 
     near, found = nudged(game, x[None])[:, 0], []
+    if game.size > SMALL and possible == {Kind.EQUILIBRIUM}:
+        (limit,) = limits_of(x[None], _SHARE_IF_ROUGH, possible, tolerance=_ROUGH)
+        if limit.point is None or not distant(
+            limit, *limits_of(near, _SHARE_IF_ROUGH, possible, tolerance=10 * _ROUGH)
+        ):
+            return [limit]
     if game.size <= _TINY and not rule.ageing:
         found = limits_of(np.vstack([x, near]), _SHARE_TOGETHER, possible & SHARP)
     limit = found[0] if found and found[0].kind in SHARP else limits_of(x[None], 1.0, possible)[0]

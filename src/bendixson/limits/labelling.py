@@ -75,13 +75,14 @@ def label(
     quick: bool = False,
     possible: frozenset[Kind] = frozenset(Kind),
     resumed: tuple[Flow, Floats] | None = None,
+    tolerance: float = TOLERANCE,
 ) -> Labels:
     """The limit of each start, of one of the `possible` kinds. It runs on the calling thread.
 
     `quick` suits random starts, which lie on no boundary: their first steps have a looser tolerance.
     `resumed` holds the flow and the states of orbits that a schedule has brought to `starts`.
     """
-    (flow, states), count = resumed or (rule.flow(game, TOLERANCE), rule.states(game, starts)), len(starts)
+    (flow, states), count = resumed or (rule.flow(game, tolerance), rule.states(game, starts)), len(starts)
     if flow.equation.kinked:
         flow = flow._replace(tolerance=KINKED_TOLERANCE)
     fuel = max(1.0, budget * np.clip(WORK / flow.work, FEWEST_STEPS, MOST_STEPS))

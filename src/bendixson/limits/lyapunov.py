@@ -9,6 +9,7 @@ import numpy as np
 from bendixson.dynamics.defaults import rule_for, start_of
 from bendixson.dynamics.deterministic import Deterministic
 from bendixson.dynamics.flows import Flow
+from bendixson.dynamics.recording import record_profiles
 from bendixson.dynamics.rule import Rule
 from bendixson.dynamics.running import Batch, advance
 from bendixson.engine.numbers import WIDTH
@@ -36,6 +37,8 @@ _WORK, _SHORTEST, _LONGEST = 2e8, 288.0, 1e5
 _ROUGH, _MORE_RUNS = 0.08, 7
 """Chaos may stick to a torus for long. Past this relative error, up to so many more runs follow on."""
 _STRETCHES = 4
+_TWIN, _PARTED = 1e-10, 0.03
+"""How far apart twins begin, and the gap in a probability at which they have parted."""
 _FINER = 3.0
 """A flow that claims to be faster takes shorter steps at rest, where only the tangents move."""
 _MOST_NUMBERS = 50_000_000
@@ -126,9 +129,12 @@ def lyapunov(
     )
     fine, chaotic = flow if flow.discrete else flow._replace(speed=_FINER * flow.speed), False
     runs: list[Floats] = []
+    shares = width * _STRETCHES <= WIDTH
+    if until is not None and shares and (begins := _in_chaos(flow, states, lengths[0])) is not None:
+        states, lengths, fine = begins, [lengths[0] / _STRETCHES], flow
     for length in lengths + lengths[-1:] * _MORE_RUNS * (until is None):
-        if chaotic and width * _STRETCHES <= WIDTH:
-            states = _stretches(flow, states, length * _ALL_BLOCKS)
+        if chaotic and shares:
+            states = _stretches(flow, states, length * _ALL_BLOCKS * np.arange(_STRETCHES, dtype=np.float64))
         final = length == lengths[-1]
         with reporting(progress if final and not runs else None, _ALL_BLOCKS, "Following tangents") as report:
             grown = growth(fine, states, vectors, length, _ALL_BLOCKS, workers, report)
@@ -145,13 +151,27 @@ def lyapunov(
     return Spectrum(game, rule, history[-1].copy(), errors, space_of(game, rule), free, times, history, x)
 
 
-def _stretches(flow: Flow, state: Floats, length: float) -> Floats:
-    """Where successive stretches of an orbit begin. Chaos needs a long run, and they can share the lanes."""
-    batch, states = Batch.of(flow, state.copy()), [state]
-    for stretch in range(1, _STRETCHES):
-        advance(flow, batch, stretch * length)
+def _stretches(flow: Flow, state: Floats, times: Floats) -> Floats:
+    """Where stretches of an orbit begin. Chaos needs a long run, and they can share the lanes."""
+    batch, states = Batch.of(flow, state.copy()), []
+    for time in times:
+        advance(flow, batch, time)
         states.append(batch.states.copy())
     return np.concatenate(states)
+
+
+def _in_chaos(flow: Flow, state: Floats, block: float) -> Floats | None:
+    """Stretches whose measured blocks make up those of one run, if twins part at the first and the last."""
+    if flow.discrete or isinstance(flow.game, Schedule):
+        return None
+    times = block * (_TRANSIENT + (_BLOCKS * np.arange(_STRETCHES) - _TRANSIENT) / _STRETCHES)
+
+    def parts(state: Floats) -> bool:
+        twins = state * (1 + _TWIN * np.random.default_rng(0).normal(size=(2, flow.rows)))
+        looks = np.linspace(0.5, 1, 8) * min(_TRANSIENT * block, _TRIAL / flow.speed)
+        return bool(np.ptp(record_profiles(flow, Batch.of(flow, twins), looks), axis=0).max() > _PARTED)
+
+    return begins if parts(state) and parts((begins := _stretches(flow, state, times))[-1]) else None
 
 
 def _logs(grown: Growth) -> Floats:
