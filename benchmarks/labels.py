@@ -1,11 +1,11 @@
 """Hunt for wrong labels: classify random games, and hold each label against a far longer, tighter run.
 
-Run `python benchmarks/labels.py LOG [GAMES] [STEPS]`: by default 20,000 games, whose long runs stop after
-50,000 steps. Each trial adds a line to LOG, and a later run goes on from there.
-`labels_trials.trial(number)` makes any trial again.
+Run `python benchmarks/labels.py LOG [GAMES] [FIRST]`: by default 20,000 games from number 0, on all cores.
+Each trial adds a line to LOG, and a later run goes on from there. `outcome(number)` does any trial again.
 """
 
 import json
+import multiprocessing
 import sys
 import time
 from pathlib import Path
@@ -14,13 +14,18 @@ import numpy as np
 import pandas
 from labels_checks import VERDICTS, Run, difference, verdict
 from labels_heyoka import ExtendedRun
+from labels_scipy import verdict_after_ages, verdict_on_tour
 from labels_trials import OWN_CLOCK, REWRITINGS, RULES, trial
 
 import bendixson as bx
 
-REWRITTEN, EXTENDED = 5, 29
-"""One trial in so many is also rewritten, or followed by heyoka if it can be."""
-STEPS_ON_APPEAL = 5_000_000
+REWRITTEN, EXTENDED, CHAOS_IN_FULL = 5, 29, 5
+"""One trial in so many is also rewritten; followed by heyoka if it can be; followed in full if chaotic."""
+STEPS, STEPS_ON_TORUS, STEPS_ON_APPEAL, STEPS_IN_FULL = 50_000, 3_000_000, 5_000_000, 50_000_000
+ROUNDS_PER_STEP = 20
+"""A step of a flow costs about as much as this many rounds."""
+APPEALS = {"heteroclinic": (1e18, 1e80)}
+"""How much further a run goes while it disagrees. A forecast cycle may be joined only after many laps."""
 
 
 def rewritten(number, name, limit):
@@ -37,19 +42,43 @@ def rewritten(number, name, limit):
     return {"rewriting": how, "change": difference(limit, other, new.order, pace) or "none"}
 
 
-def outcome(number, steps):
+def mixes(limit):
+    """Whether it is a cycle through mixed rest points, where an explicit method is slow."""
+    return limit.cycle is not None and (limit.cycle != limit.cycle.round()).any()
+
+
+def judged(number, limit):
+    game, rule, start = limit.game, limit.rule, limit.start
+    if mixes(limit):
+        run = Run(game, rule, start, STEPS)
+        run.reach(100 * limit.time)
+        return verdict_on_tour(limit, run)
+    steps = {"torus": STEPS_ON_TORUS, "chaotic": STEPS if number % CHAOS_IN_FULL else STEPS_IN_FULL}
+    steps = steps.get(limit.kind, STEPS) * (ROUNDS_PER_STEP if rule.discrete and not rule.ageing else 1)
+    found = verdict(limit, Run(game, rule, start, steps))
+    for further in APPEALS.get(limit.kind, (1.0,)):  # The run may have stopped within a transient.
+        if found not in VERDICTS:
+            found = verdict(limit, Run(game, rule, start, max(steps, STEPS_ON_APPEAL)), further)
+    if found != "confirmed" and limit.point is not None and rule == bx.FoReL(bx.LogBarrier()):
+        run = Run(game, rule, start, STEPS)
+        run.reach(1e6 * run.unit)
+        if (later := verdict_after_ages(limit, run)) != "open":
+            return later
+    return found
+
+
+def outcome(number):
     game, rule, start, form, name = trial(number)
     began = time.process_time()
     limit = bx.classify(game, rule, start=start)
     line = {"number": number, "rule": name, "form": form, "seconds": time.process_time() - began}
     line |= {"kind": limit.kind.value, "evidence": limit.evidence, "verdict": "undecided"}
     if limit.kind != "undecided":
-        line["verdict"] = verdict(limit, Run(game, rule, start, steps))
-        if line["verdict"] not in VERDICTS:  # The run may have stopped before its transient was over.
-            line["verdict"] = verdict(limit, Run(game, rule, start, STEPS_ON_APPEAL), appeal=True)
-        if number % EXTENDED == 0 and name == "Replicator" and start.all():
+        line["verdict"] = judged(number, limit)
+        if number % EXTENDED == 0 and name == "Replicator" and start.all() and not mixes(limit):
             line["heyoka"] = verdict(limit, ExtendedRun(game, rule, start))
-    return line | (rewritten(number, name, limit) if number % REWRITTEN == 0 else {})
+    line |= rewritten(number, name, limit) if number % REWRITTEN == 0 else {}
+    return line | {"all seconds": time.process_time() - began}
 
 
 def print_table(rows, outcomes, expected, otherwise):
@@ -64,19 +93,25 @@ def print_table(rows, outcomes, expected, otherwise):
     return table[otherwise]["all"]
 
 
-def main(log, count=20_000, steps=50_000):
-    with Path(log).open("a+", buffering=1) as file:
+def main(log, count=20_000, first=0):
+    with Path(log).open("a+", buffering=1) as file, multiprocessing.Pool() as pool:
         file.seek(0)
-        for number in range(len(file.readlines()), int(count)):
-            print(json.dumps(outcome(number, int(steps))), file=file)
+        done = {json.loads(line)["number"] for line in file}
+        numbers = [number for number in range(int(first), int(first) + int(count)) if number not in done]
+        for line in pool.imap_unordered(outcome, numbers):
+            print(json.dumps(line), file=file)
     lines = pandas.read_json(log, lines=True)
-    for rows in ("kind", "form", "rule"):
+    for rows in ("form", "kind", "rule"):
         faults = print_table(lines[rows], lines.verdict, [*VERDICTS, "undecided"], "contradicted")
+    print(f"\n{(lines.kind == 'undecided').mean():.2%} are undecided.")
     faults += print_table(lines.kind, lines.heyoka, VERDICTS, "contradicted by heyoka")
     faults += print_table(lines.rewriting, lines.change, ["none", "undecided"], "another limit")
-    print(
-        "\nSeconds for classify, by quantile:", lines.seconds.quantile([0.5, 0.9, 0.99, 1]).round(3).to_dict()
-    )
+    for column in ("verdict", "heyoka", "change"):
+        for _, line in lines[~lines[column].fillna("none").isin([*VERDICTS, "undecided", "none"])].iterrows():
+            print(f"Game {line.number} ({line.kind}), {column}: {line[column]}")
+    quantiles = lines.seconds.quantile([0.5, 0.9, 0.99, 1]).round(3).to_dict()
+    print(f"\nSeconds for classify, by quantile: {quantiles}")
+    print(f"CPU minutes in all: {lines['all seconds'].sum() / 60:.0f}")
     return int(faults > 0)
 
 

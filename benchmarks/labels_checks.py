@@ -16,6 +16,7 @@ NEAR = 1e-4
 """The error allowed in a limit point."""
 END_OF_PRECISION = 1e13
 """Units of time after which the rounding of tied payoffs moves an orbit."""
+_END_OF_TIME, PASSES_ON_A_NETWORK = 1e100, 200
 
 
 class CutShortError(Exception):
@@ -75,8 +76,17 @@ def periodic(limit, run):
     if run.rule.ageing:  # Its period is one of the logarithm of the round.
         raise CutShortError
     count = int(limit.period) if run.rule.discrete else 1800
-    laps = run.at(limit.period * np.arange(2 * count + 1) / count)
-    amplitude, gap = np.ptp(laps, axis=0).max() / 2, abs(laps[count:] - laps[: count + 1]).max()
+
+    def two_laps():
+        laps = run.at(limit.period * np.arange(2 * count + 1) / count)
+        return laps, np.ptp(laps, axis=0).max() / 2, abs(laps[count:] - laps[: count + 1]).max(), run.now
+
+    laps, amplitude, gap, time = two_laps()
+    if gap > 1e-2 * amplitude:
+        # A heavy tail adds c / t to the gap, which two times tell apart from what a wrong period leaves.
+        run.reach(2 * time)
+        laps, amplitude, later_gap, later = two_laps()
+        gap = min(later_gap, abs(later_gap * later - gap * time) / (later - time))
     if gap > 1e-2 * amplitude or abs(amplitude - limit.amplitude) > 0.05 * amplitude:
         return f"two laps differ by {gap:.2g}, and have the amplitude {amplitude:.3g}"
     for parts in (2, 3, 5):
@@ -91,7 +101,8 @@ def periodic(limit, run):
 def heteroclinic(limit, run):
     """The orbit must keep passing the vertices, in their order, and spend most of its time at them."""
     game, seen, span, far = limit.game, [], 1e-4 * run.now, 0.0
-    while len(seen) <= 2 * len(limit.cycle) and span < 1e60 * run.unit:
+    wanted = PASSES_ON_A_NETWORK if limit.cycle is None else 2 * len(limit.cycle)
+    while len(seen) <= wanted and span < _END_OF_TIME * run.unit:
         x = run.at(np.linspace(0, span, 400))
         pure = x[abs(x - x.round()).max(axis=1) < 0.2].round()
         seen += pure[np.diff(pure, axis=0, prepend=-1).any(axis=1)].tolist()
@@ -99,13 +110,15 @@ def heteroclinic(limit, run):
         span, far = 2 * span, (far + 1 - len(pure) / len(x)) / 2
     if far > 0.5:
         return f"at t = {run.now:.3g} it is mostly far from the vertices"
+    if len(seen) <= wanted:
+        return f"it passes {len(seen)} vertices only, up to t = {run.now:.3g}"
+    if limit.cycle is None:
+        return None
     cycle = limit.cycle.tolist()
     if strangers := [vertex for vertex in seen if vertex not in cycle]:
         return (
             f"it passes {[int(part.argmax()) for part in game.split(strangers[0])]}, which is off the cycle"
         )
-    if len(seen) <= 2 * len(cycle):
-        return f"it passes {len(seen)} vertices only, up to t = {run.now:.3g}"
     endless = iter(cycle * (2 + len(seen) // max(len(cycle) // 2, 2)))
     return None if all(vertex in endless for vertex in seen) else "it passes the vertices in another order"
 
@@ -135,12 +148,11 @@ VERDICTS = "confirmed", "short", "open"
 CHECKS = {check.__name__: check for check in (equilibrium, periodic, heteroclinic, torus, chaotic)}
 
 
-def verdict(limit, run, appeal=False):
-    """One of `VERDICTS`, or else a complaint."""
+def verdict(limit, run, further=1.0):
+    """One of `VERDICTS`, or else a complaint. The run aims to be `further` times longer still."""
     horizon = LONGER * max(limit.time or 0.0, 32 * run.unit)
     try:
-        # A cycle is forecast, so the orbit may take some laps more to join it.
-        run.reach(horizon * (1e18 if appeal and limit.kind == "heteroclinic" else 1))
+        run.reach(horizon * further)
         whole = run.now >= horizon
         return CHECKS[limit.kind](limit, run) or ("confirmed" if whole else "short")
     except CutShortError:
@@ -159,6 +171,8 @@ def difference(limit, other, order, unit):
         return "the point moves"
     if limit.period is not None and abs(other.period * unit / limit.period - 1) > 1e-5:
         return f"the period becomes {other.period * unit:.8g}"
-    if limit.cycle is not None and sorted(limit.cycle[:, order].tolist()) != sorted(other.cycle.tolist()):
-        return "the vertices change"
-    return None
+    ours, theirs = (
+        None if cycle is None else sorted(cycle[:, places].round(6).tolist())
+        for cycle, places in ((limit.cycle, order), (other.cycle, slice(None)))
+    )
+    return None if ours == theirs else "the vertices change"

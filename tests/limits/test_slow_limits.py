@@ -54,10 +54,16 @@ def test_a_push_like_one_over_t_adds_up_to_a_vertex(rule):
     assert_allclose(without_theory(FOLLOWER, rule, [0.5, 0.5]).point, [1, 0, 1, 0])
 
 
+def test_a_switch_is_foreseen_long_after_rounding_would_freeze_the_orbit():
+    """The follower's gap of 100 closes like log t, so it switches at t = 1e43."""
+    assert_allclose(without_theory(FOLLOWER, LOG_BARRIER, [0.5, 0.01]).point, [1, 0, 1, 0])
+
+
 def test_an_orbit_that_rounding_would_freeze_gets_no_point():
-    """The follower's gap of 100 closes like log t, so it would switch at t = 1e43."""
-    assert without_theory(FOLLOWER, LOG_BARRIER, [0.5, 0.01]).kind == "undecided"
-    limit = bx.classify(FOLLOWER, LOG_BARRIER, start=[0.5, 0.01])
+    """The same switch, where the follower has another regularizer."""
+    rule = bx.FoReL([bx.LogBarrier(), bx.Tsallis(0.5)])
+    assert without_theory(FOLLOWER, rule, [0.5, 1e-4]).kind == "undecided"
+    limit = bx.classify(FOLLOWER, rule, start=[0.5, 1e-4])
     assert (limit.kind, limit.proved, limit.point) == ("equilibrium", True, None)
 
 
@@ -104,3 +110,16 @@ def test_a_rare_action_that_stops_fading_moves_a_tied_player_in_the_end():
     }
     start = [[0.66, 0.003, 0.337], *([p, 1 - p] for p in (0.137, 0.424, 0.0205, 0.089, 0.316))]
     assert_allclose(bx.classify(bx.Game.network(edges), start=start).point[-2:], [0, 1], atol=1e-4)
+
+
+def test_a_drift_along_ties_ends_where_the_pushes_balance():
+    """Shares fade like 1 / (deficit t), so the pushes cancel where the deficit 0.8 + 0.5 p equals 1."""
+    game = bx.Game.network({(1, 0): [[0, 1, 0], [0, 0, 1]], (0, 1): [[0, 0], [-1.3, -0.8], [-1, -1]]})
+    limit = without_theory(game, LOG_BARRIER, [[0.4, 0.3, 0.3], [0.9, 0.1]])
+    assert_allclose(limit.point, [1, 0, 0, 0.4, 0.6], atol=1e-6)
+
+
+def test_a_drift_that_uses_up_a_deficit_is_given_no_point():
+    """The second action's deficit 0.9 - p pushes p up, until that action takes over long after t = 1e12."""
+    game = bx.Game.network({(1, 0): [[0, 0.01], [0, 0]], (0, 1): [[0, 0], [0.1, -0.9]]})
+    assert without_theory(game, LOG_BARRIER, [0.9, 0.1]).kind == "undecided"

@@ -101,8 +101,8 @@ def distant(limit: LimitSet, other: LimitSet) -> bool:
         return False  # A resonance is exact, though any nudge detunes it.
     if limit.kind != other.kind:
         return True
-    if limit.cycle is not None and other.cycle is not None:
-        return not np.array_equal(limit.cycle, other.cycle)
+    if limit.kind == Kind.HETEROCLINIC:
+        return not np.array_equal(*(np.asarray(each.cycle) for each in (limit, other)))
     ours, theirs = (each.mean if each.point is None else each.point for each in (limit, other))
     assert ours is not None and theirs is not None
     return bool(abs(ours - theirs).max() > _DISTANT)

@@ -3,7 +3,8 @@
 Far out, the gaps between scores move in straight lines, and turn when a gap closes and its action takes
 the lead. We follow that flow from the present gaps. A lap of it is a matrix, so if the gaps come back
 in the same proportions and larger, they have converged to its leading eigenvector, whose eigenvalue is
-real and above 1, and all their iterates stay in the itinerary's cone.
+real and above 1, and all their iterates stay in the itinerary's cone. If they never come back, yet the
+stays grow without bound, the blur of a switch matters ever less, and the orbit nears a network of saddles.
 """
 
 import math
@@ -12,10 +13,8 @@ from bendixson.dynamics.choices import NEVER
 from bendixson.dynamics.rules.responses import TIE
 from bendixson.engine.structs import Pointer, Struct, Task, at, inline, perform
 
-_VAST = 1e8
-"""Gaps this many clearances wide have shown their pattern for so long that switches may coincide."""
 CONVERGED = 1e-10
-_LEAST_GROWTH = 1 + 1e-6
+LEAST_GROWTH = 1 + 1e-6
 _SHARE_IF_CLOSED = 0.1
 """A lap that closes on a plane has one possible itinerary, so this share of the clearance is enough."""
 
@@ -43,13 +42,16 @@ class Forecast(Struct):
     """For each switch since the marked one: the action that took the lead, and the stay before that."""
     most_switches: int
     clearance: float
+    vast: float
+    """Gaps this wide have shown their pattern for so long that switches may coincide."""
     overshoots: int
     """1 if a lap that closes counts too, because the rule adds to it each time round."""
     scores: Pointer
     span: Pointer
     """The first orbit to forecast, and one past the last."""
     laps: Pointer
-    """For each orbit: the switches in a lap (0: none yet, -1: none ever), its growth's log, and its tag."""
+    """For each orbit: the switches in a lap (0: none yet, -1: none ever), its growth's log, and its tag.
+    With no lap, it is the growth of the longest stay between marks, or 0 if a leader has a twin."""
 
 
 @inline
@@ -113,8 +115,9 @@ def _has_returned(run: Forecast, size: int, widest: float) -> bool:
 def _forecast(run: Forecast, scores: Pointer, lap: Pointer) -> None:
     """Look for a lap by Brent's method: compare with a mark that is moved at doubling intervals."""
     size, widest = run.offsets[run.players], _begin(run, scores)
-    vast, unit, log_unit = widest > _VAST * run.clearance, 1.0, 0.0
+    vast, unit, log_unit = widest > run.vast, 1.0, 0.0
     since, patience, clearance, log_marked, tags, twins = 0, 0, math.inf, 0.0, 0.0, False
+    longest, longest_before, lengthening = -math.inf, math.inf, 0.0
     least = run.clearance * (_SHARE_IF_CLOSED if run.overshoots else 1.0)
     for _ in range(run.most_switches):
         action, stay, twin = _next_switch(run, size, run.clearance / unit + 1e-13 * widest)
@@ -125,11 +128,12 @@ def _forecast(run: Forecast, scores: Pointer, lap: Pointer) -> None:
         if not widest > 0.0 or (clearance < least and not vast):
             return
         run.moves[since], run.log_stays[since] = action, math.log(stay) + log_unit
+        longest = max(longest, run.log_stays[since])
         since, tags, twins = since + 1, tags + tag, twins or twin
         if patience and _has_returned(run, size, widest):
             growth = math.log(widest) + log_unit - log_marked
             # The slower the growth, the more laps add their blur before the gaps outrun it.
-            outruns = growth > math.log(_LEAST_GROWTH) and (
+            outruns = growth > math.log(LEAST_GROWTH) and (
                 vast or min(3 * growth, 1.0) * clearance > run.clearance
             )
             if not twins and (outruns or (run.overshoots and abs(growth) < CONVERGED)):
@@ -144,14 +148,10 @@ def _forecast(run: Forecast, scores: Pointer, lap: Pointer) -> None:
                 run.marked_gaps[other] = run.gaps[other] / widest
             for player in range(run.players):
                 run.marked_leaders[player] = run.leaders[player]
-            since, patience, log_marked, tags, twins = (
-                0,
-                2 * patience + 4,
-                math.log(widest) + log_unit,
-                0.0,
-                False,
-            )
-    lap[0] = -1.0 if vast else 0.0
+            lengthening = 0.0 if twins else longest - longest_before
+            since, patience, log_marked = 0, 2 * patience + 4, math.log(widest) + log_unit
+            tags, twins, longest, longest_before = 0.0, False, -math.inf, longest
+    lap[0], lap[1] = -1.0 if vast else 0.0, lengthening
 
 
 def forecast_all(run: Forecast) -> None:

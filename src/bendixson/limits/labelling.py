@@ -13,9 +13,11 @@ from bendixson.dynamics.running import Batch
 from bendixson.dynamics.sections import Plane, survey
 from bendixson.limits.detectors.ageing import following, unmoved
 from bendixson.limits.detectors.creeping import attracted, creeping, draining
+from bendixson.limits.detectors.drifting import drifting
 from bendixson.limits.detectors.heteroclinic import cycling, escaping
 from bendixson.limits.detectors.periodic import closed
 from bendixson.limits.detectors.rest import at_rest, settled, stalled
+from bendixson.limits.detectors.touring import touring
 from bendixson.limits.detectors.trap import trapped
 from bendixson.limits.detectors.wandering import chaos, torus
 from bendixson.limits.limit_set import LimitSet
@@ -36,8 +38,10 @@ DETECTORS: tuple[tuple[Kind, Detector], ...] = (
     (Kind.EQUILIBRIUM, creeping),
     (Kind.EQUILIBRIUM, draining),
     (Kind.EQUILIBRIUM, settled),
+    (Kind.EQUILIBRIUM, drifting),
     (Kind.EQUILIBRIUM, stalled),
     (Kind.PERIODIC, closed),
+    (Kind.HETEROCLINIC, lambda watch: touring(watch, _rest_point)),
     (Kind.HETEROCLINIC, escaping),
     (Kind.TORUS, torus),
     (Kind.CHAOTIC, chaos),
@@ -53,6 +57,8 @@ _QUICK_STEPS, _QUICK_SHARE, _LAST_QUICK_WINDOW = 300, 0.01, 1e6
 _SHARE_FOR_FLOW = 0.3
 """The part of the budget for each run of the flow that an ageing rule comes to follow. It cuts no budget
 below this, since best responses need many steps to end a spiral."""
+_SHARE_FOR_FACE = 0.02
+"""The budget for the way from one rest point to the next."""
 _MOST_RETURNS, _MOST_LOGGED = 4096, 2**22
 
 
@@ -127,6 +133,14 @@ def _detectors(rule: Deterministic, flow: Flow, possible: frozenset[Kind], budge
     if flow.equation.stepper:  # Its steps of the first order can wind round a cycle as if it were a torus.
         possible -= {Kind.TORUS}
     return [detector for kind, detector in DETECTORS if kind in possible]
+
+
+def _rest_point(watch: Watch, states: Floats) -> Floats | None:
+    """Where one other state of the same flow comes to rest, if it soon does."""
+    flow, rests = watch.flow._replace(tolerance=TOLERANCE), frozenset({Kind.EQUILIBRIUM})
+    x = profiles_at(flow, states)
+    labels = label(flow.game, watch.rule, x, budget=_SHARE_FOR_FACE, possible=rests, resumed=(flow, states))
+    return labels.each()[0].point
 
 
 def _ration(watch: Watch) -> None:

@@ -29,7 +29,10 @@ class LimitSet(Result):
     period: float | None = None
     """The minimal period."""
     cycle: Floats | None = None
-    """The vertices of a heteroclinic cycle in order, as flat pure profiles: shape (vertices, size)."""
+    """The vertices of a heteroclinic cycle in order, as flat profiles: shape (vertices, size).
+
+    They are pure, unless a player who meets itself mixes at one. A heteroclinic network has no such order.
+    """
     lyapunov: float | None = None
     """The largest Lyapunov exponent."""
     welfare: tuple[float, float] | None = None
@@ -53,9 +56,10 @@ class LimitSet(Result):
                 text = "converges to an equilibrium"
             case Kind.PERIODIC:
                 text = f"approaches a periodic orbit of period {self.period:.7g}"
-            case Kind.HETEROCLINIC:
-                assert self.cycle is not None
+            case Kind.HETEROCLINIC if self.cycle is not None:
                 text = f"approaches a heteroclinic cycle through {len(self.cycle)} vertices"
+            case Kind.HETEROCLINIC:
+                text = "approaches a heteroclinic network"
             case Kind.TORUS:
                 text = "winds round a torus"
             case Kind.CHAOTIC:

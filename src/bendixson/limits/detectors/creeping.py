@@ -44,7 +44,7 @@ def creeping(watch: Watch) -> Iterator[Finding]:
     if not len(orbits):
         return
     near, reach = watch.take(orbits), _REACH * ranges[-1, orbits]
-    points, isolated = map(np.array, zip(*(_equalised(watch.game, *pair) for pair in zip(near.x, reach))))
+    points, isolated = map(np.array, zip(*(equalised(watch.game, *pair) for pair in zip(near.x, reach))))
     # On a continuum, the nearest point is only as near to the limit as the orbit is.
     holds = (abs(points - near.x).max(axis=1) <= reach) & (isolated | (reach < 100 * NEAR))
     holds &= _rests(near, points)
@@ -88,7 +88,7 @@ def attracted(watch: Watch) -> Iterator[Finding]:
         return
     for _, group in grouped(orbits, np.where(used[orbits], watch.x[orbits].round(1), -1.0)):
         face, x, near = used[group[0]], watch.x[group], watch.take(group[:1])
-        point = _equalised(game, np.where(face, x[0], 0.0), 0.0)[0][None]
+        point = equalised(game, np.where(face, x[0], 0.0), 0.0)[0][None]
         payoffs = game.action_payoffs(point)
         advantages = near.advantages(payoffs, point)[0]
         if (point[0, face] <= 0).any() or abs(advantages[face]).max() > near.tie(payoffs) + _EXACT:
@@ -116,7 +116,7 @@ def attracted(watch: Watch) -> Iterator[Finding]:
             yield from equilibria(watch, group[holds], point.repeat(holds.sum(), axis=0), evidence)
 
 
-def _equalised(game: Game, x: Floats, least: float) -> tuple[Floats, bool]:
+def equalised(game: Game, x: Floats, least: float) -> tuple[Floats, bool]:
     """The nearby profile at which each player's actions above `least` pay alike; and if it is isolated."""
     owner = by_action(np.arange(game.count), game.offsets)
     used = np.flatnonzero((x > least) | (x == by_player(np.maximum, x, game.offsets)[owner]))

@@ -1,4 +1,4 @@
-"""Heteroclinic cycles through pure profiles, as the forecast of an itinerary finds them."""
+"""Heteroclinic cycles and networks through pure profiles, as the forecast of an itinerary finds them."""
 
 import math
 from collections.abc import Iterator
@@ -13,21 +13,29 @@ from bendixson.engine.threads import check_in
 from bendixson.limits.forecast import CONVERGED, Forecast, forecast_all
 from bendixson.limits.limit_set import LimitSet
 from bendixson.limits.watch import REMEMBERED, Finding, Watch, grouped
-from bendixson.model.arrays import Bools, Floats
+from bendixson.model.arrays import Bools, Floats, Ints
 from bendixson.model.kinds import Kind
 
 _CLEARANCE = 20.0
 """At each switch, all other gaps must be this many times wider than its blur may move them by."""
+_VAST = 1e8
+"""The width of gaps, in clearances, from which switches may coincide."""
+LENGTHENING, MANY_SWITCHES = math.log(1e6), 2**12
+"""On a network, stays must grow by this logarithm in the later half of at least so many switches."""
 _SCATTER = 0.2
 """Where laps grow only by overshooting, gaps grow like the root of the time, to within this in a window."""
 _BRIEF = 1e-8
 """A stay this much shorter than the time before it is two switches that coincide."""
-_FAR_OUT, _SHARE_OF_STEPS = 1e5, 0.03
+FAR_OUT, _SHARE_OF_STEPS = 1e5, 0.03
 """We give up on gaps that range over so many blurs, once a window takes this share of the steps left."""
 _MOST_SWITCHES, _MOST_WORK = 2**16, 3 * 10**7
 
 
-def _prepare(watch: Watch, clearance: float, states: Floats) -> Forecast:
+def clearance_of(watch: Watch) -> float:
+    return _CLEARANCE * watch.rule.blur * (max(1.0, watch.flow.speed) if watch.flow.discrete else 1.0)
+
+
+def _prepare(watch: Watch, states: Floats, vast: float) -> Forecast:
     game, table = watch.game, watch.flow.table
     rates = watch.rule.rates(game)
     x, v = aligned(watch.flow.features, 1), aligned(game.size, 1)
@@ -50,7 +58,8 @@ def _prepare(watch: Watch, clearance: float, states: Floats) -> Forecast:
         moves=np.empty(most, dtype=np.int64),
         log_stays=np.empty(most),
         most_switches=most,
-        clearance=clearance,
+        clearance=clearance_of(watch),
+        vast=vast,
         overshoots=int(watch.rule.overshoots),
         scores=states[:, watch.score_rows].flatten(),
         span=np.zeros(2, dtype=np.int64),
@@ -58,49 +67,66 @@ def _prepare(watch: Watch, clearance: float, states: Floats) -> Forecast:
     )
 
 
+def _forecast(run: Forecast, watch: Watch, first: int, last: int) -> Floats:
+    """The `laps` of all orbits, once those from `first` to `last` are forecast."""
+    task, at_once = Task(forecast_all, run), max(1, 50 * _MOST_WORK // (run.most_switches * watch.flow.work))
+    for begin in range(first, last, at_once):
+        check_in()
+        run.span[:] = begin, min(begin + at_once, last)
+        task()
+    return np.reshape(run.laps, (-1, 3))
+
+
 def cycling(watch: Watch) -> Iterator[Finding]:
-    if not watch.rule.scored:
-        return
-    clearance = _CLEARANCE * watch.rule.blur * (max(1.0, watch.flow.speed) if watch.flow.discrete else 1.0)
-    if watch.batch.states.min() > -clearance:
+    if not watch.rule.scored or watch.batch.states.min() > -clearance_of(watch):
         return
     widening = _widening(watch)
-    run = _prepare(watch, clearance, np.where(widening[:, None] & watch.fading, NEVER, watch.batch.states))
-    task = Task(forecast_all, run)
-
-    def forecast(first: int, last: int) -> None:
-        check_in()
-        run.span[:] = first, last
-        task()
-
-    at_once = max(1, 50 * _MOST_WORK // (run.most_switches * watch.flow.work))
-    for first in range(0, len(watch.x), at_once):
-        forecast(first, min(first + at_once, len(watch.x)))
-    laps = run.laps.reshape(-1, 3)
+    states = np.where(widening[:, None] & watch.fading, NEVER, watch.batch.states)
+    run = _prepare(watch, states, _VAST * clearance_of(watch))
+    laps = _forecast(run, watch, 0, len(watch.x))
     if (endless := np.flatnonzero(laps[:, 0] < 0)).size:
         reason = (
-            f"by {watch.when} the orbit passes from one pure profile to another, with ever longer stays, but "
-            f"in the next {run.most_switches:,} switches its itinerary neither repeats nor ends. It may "
-            "approach a heteroclinic network that holds no attracting cycle."
+            f"by {watch.when} the orbit passes from one pure profile to another, but in the next "
+            f"{run.most_switches:,} switches its itinerary neither ends nor shows stays that grow for good."
         )
-        yield Finding(endless, watch.limit(Kind.UNDECIDED, reason), final=True)
+        yield from _networks(watch, run, endless, laps[endless], reason)
     if len(found := np.flatnonzero((laps[:, 0] > 0) & ((laps[:, 1] > CONVERGED) | widening))):
         for _, orbits in grouped(found, laps[found][:, [0, 2]].astype(np.float32)):
-            forecast(orbits[0], orbits[0] + 1)
-            yield Finding(orbits, _cycle(watch, run, int(laps[orbits[0], 0]), laps[orbits[0], 1]))
+            switches, log_growth, _ = _forecast(run, watch, orbits[0], orbits[0] + 1)[orbits[0]]
+            lap = _vertices(watch, run, int(switches)), run.log_stays[: int(switches)]
+            yield Finding(orbits, cycle_through(watch, *lap, log_growth))
 
 
 def escaping(watch: Watch) -> Iterator[Finding]:
     """Orbits that keep nearing the boundary, in many steps and on no cycle that a forecast can find."""
     if watch.rule.scored and len(watch.ranges) == REMEMBERED:
-        far = watch.ranges[-1] > np.maximum(_FAR_OUT * watch.rule.blur, 2 * watch.ranges[0])
+        far = watch.ranges[-1] > np.maximum(FAR_OUT * watch.rule.blur, 2 * watch.ranges[0])
         if (orbits := np.flatnonzero(far & (watch.steps > _SHARE_OF_STEPS * watch.batch.fuel))).size:
             reason = (
-                f"up to {watch.when} the orbit comes ever nearer to the boundary, but on no cycle of pure "
-                "profiles whose laps grow by a factor. It may approach a heteroclinic cycle through mixed "
-                "rest points, or one whose laps grow more slowly."
+                f"up to {watch.when} the orbit comes ever nearer to the boundary, but passes no isolated "
+                "rest points at which its stays grow by a factor. It may approach a heteroclinic cycle "
+                "whose laps grow more slowly, or one beside players who keep mixing or cycling."
             )
-            yield Finding(orbits, watch.limit(Kind.UNDECIDED, reason), final=True)
+            some = watch.take(orbits)
+            run = _prepare(some, some.batch.states, 0.0)
+            yield from _networks(watch, run, orbits, _forecast(run, some, 0, len(orbits)), reason)
+
+
+def _networks(watch: Watch, run: Forecast, orbits: Ints, laps: Floats, reason: str) -> Iterator[Finding]:
+    """Those of these orbits whose stays grow with no lap. We give up on the others, for this reason."""
+    grows = (laps[:, 0] < 0) & (laps[:, 1] > LENGTHENING) & (run.most_switches >= MANY_SWITCHES)
+    if grows.any():
+        yield Finding(orbits[grows], network(watch, run.most_switches))
+    if not grows.all():
+        yield Finding(orbits[~grows], watch.limit(Kind.UNDECIDED, reason), final=True)
+
+
+def network(watch: Watch, switches: int) -> LimitSet:
+    evidence = (
+        f"from {watch.when} on, the orbit passes from one rest point to another. In a forecast of "
+        f"{switches:,} switches its stays grow without bound, and its laps never repeat in proportion."
+    )
+    return watch.limit(Kind.HETEROCLINIC, evidence)
 
 
 def _widening(watch: Watch) -> Bools:
@@ -112,15 +138,18 @@ def _widening(watch: Watch) -> Bools:
     return planar & (watch.falling | ~fading).all(axis=1) & (abs(growth - 2**0.5) < _SCATTER).all(axis=0)
 
 
-def _cycle(watch: Watch, run: Forecast, switches: int, log_growth: float) -> LimitSet:
-    """The lap that was forecast last. Each earlier lap is a copy of it, shorter by the growth."""
-    game, leaders = watch.game, run.leaders.copy()
-    moves, log_stays = run.moves[:switches], run.log_stays[:switches]
-    vertices: Floats = np.zeros((switches, game.size))
-    for vertex, action in zip(vertices, moves):
+def _vertices(watch: Watch, run: Forecast, switches: int) -> Floats:
+    """Those of the lap that was forecast last."""
+    vertices, leaders = np.zeros((switches, watch.game.size)), run.leaders.copy()
+    for vertex, action in zip(vertices, run.moves):
         vertex[leaders] = 1.0
         leaders[run.owner[action]] = action
-    welfare = game.player_payoffs(vertices).sum(axis=1)
+    return vertices
+
+
+def cycle_through(watch: Watch, vertices: Floats, log_stays: Floats, log_growth: float) -> LimitSet:
+    """From one lap. Each earlier lap is a copy of it, shorter by the growth."""
+    welfare = watch.game.player_payoffs(vertices).sum(axis=1)
     stays = np.exp(log_stays - log_stays.max())
     past = math.exp(-log_growth) / -math.expm1(-max(log_growth, CONVERGED))
     mean, log_time = welfare @ stays / stays.sum(), log_stays.max() + math.log(stays.sum() * past + 1e-300)
@@ -137,8 +166,9 @@ def _cycle(watch: Watch, run: Forecast, switches: int, log_growth: float) -> Lim
     first = max(range(length), key=lambda i: cycle[i].tolist())
     factor = math.exp(min(log_growth * length / len(cycle), 700))
     longer = f"{factor:.6g} times as long as" if log_growth > CONVERGED else "some rounds longer than"
+    stops = "pure profiles" if (cycle == cycle.round()).all() else "rest points, not all of them pure"
     evidence = (
-        f"from {watch.when} on, the gaps between scores follow one itinerary of pure profiles, and each lap "
+        f"from {watch.when} on, the gaps between scores follow one itinerary of {stops}, and each lap "
         f"lasts {longer} the one before."
     )
     cycle = np.roll(cycle[:length], -first, axis=0)

@@ -21,7 +21,7 @@ UNSTABLE = 1e-5
 MOST_ROWS_FOR_EIGENVALUES = 400
 AGES = 1e9
 """Units of time after which a score that still falls steadily, though only like log t, falls for ever."""
-_END_OF_PRECISION = 1e12
+END_OF_PRECISION = 1e12
 """Units of time after which the rounding of tied payoffs adds up to a visible drift."""
 
 
@@ -98,7 +98,7 @@ def growth_rates(watch: Watch, states: Floats) -> Floats:
 
 def stalled(watch: Watch) -> Iterator[Finding]:
     """Orbits that have crept along ties for so long that only rounding would move them further."""
-    if watch.span > _END_OF_PRECISION:
+    if watch.span > END_OF_PRECISION:
         payoffs = watch.game.action_payoffs(watch.x)
         tempted = watch.reachable & (watch.advantages(payoffs, watch.x) > 1000 * watch.tie(payoffs))
         resting = ~tempted.any(axis=1)
