@@ -1,7 +1,7 @@
 """Every verb, rule, reader and plot at a tenth of a usual size, at that size, and at ten times that.
 
-Each run has a process of its own. Its time is CPU time, the better of two calls unless the first is long.
-Its memory is what a call adds at its peak, imports included, or all of a command's, as Linux reports it.
+Each run has a process of its own. Its time is CPU time, the better of two calls. Its
+memory is what a call adds at its peak, imports included, or all of a command's, as Linux reports it.
 Growth is the power of the size that the time follows at the upper end. The ratio is a peer's time over ours,
 at the usual size: see breadth_peers.py.
 """
@@ -19,7 +19,7 @@ from harness import duration, seconds
 
 JOBS = list(jobs())
 LONG = 3.0
-"""Seconds, past which a call is not repeated."""
+"""Seconds, past which a peer's call is not repeated."""
 
 
 def clock():
@@ -39,7 +39,7 @@ def measure(index, size):
         before, began = peak(), clock()
         status = getattr(call(), "stderr", None)
         spent, memory = clock() - began, peak(status) if status else peak() - before
-        return spent if spent > LONG else min(spent, seconds(call, 1, clock)), memory
+        return min(spent, seconds(call, 1, clock)), memory
 
 
 def measure_peers():

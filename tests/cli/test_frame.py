@@ -4,6 +4,7 @@ import subprocess
 import sys
 from dataclasses import dataclass
 
+import numpy as np
 import openpyxl
 import pandas
 import pytest
@@ -77,6 +78,14 @@ def test_games_lists_parameters(command):
 def test_parameters_of_a_built_in_game_may_stand_anywhere(command):
     assert command("convert --players 3 asymmetric-pennies ring.nfg --p=-2")[0] == 0
     assert bx.load("ring.nfg").payoffs([0, 1, 1]).tolist() == [-2, 1, 0]
+
+
+@pytest.mark.parametrize(("name", "separator"), [("run.csv", ","), ("run.tsv", "\t")])
+def test_a_table_of_numbers_is_written_with_all_its_digits(command, name, separator):
+    assert command(f"simulate sato --starts 12 --until 1 --out {name}")[0] == 0
+    table = bx.simulate(bx.games.sato(), starts=12, until=1).to_pandas()
+    assert list(pandas.read_csv(name, sep=separator)) == list(table)
+    assert np.array_equal(np.loadtxt(name, delimiter=separator, skiprows=1), table)
 
 
 @pytest.mark.parametrize("rewards", ["1,2;3,4", "[[1,2],[3,4]]", "table.csv", "types.toml --types types.csv"])

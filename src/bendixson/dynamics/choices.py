@@ -49,12 +49,12 @@ def softmax(me: Player) -> None:
 def _power(me: Player, c: float) -> None:
     """x = (m + c gap)^(-1/c), where m makes the sum S equal 1.
 
-    S^-c is concave and nearly linear in m, so Newton's method rises to the root from m = 1 in a few rounds.
+    S^-c is concave and nearly linear in m, so Halley's method gets from m = 1 to the root in a few rounds.
     """
     best = leading(me.state, me.actions)
     level = 1.0 + 0.0 * best
     for _ in range(_MOST_ROUNDS):
-        total = slope = 0.0 * best
+        total = slope = bend = 0.0 * best
         for a in range(me.actions):
             inverse = 1.0 / (level + c * (best - me.state[a]))
             share = (
@@ -63,14 +63,18 @@ def _power(me: Player, c: float) -> None:
             me.x[a] = share = where(me.state[a] > NEVER, share, 0.0)
             total += share
             slope += share * inverse
+            bend += share * inverse * inverse
         power = total if c == 1.0 else math.sqrt(total) if c == 0.5 else math.exp(c * math.log(total))
-        change = (power - 1.0) * total / slope
-        rough = change > 1e-8 * c * level
+        excess, square = power - 1.0, slope * slope
+        divisor = square + 0.5 * (1.0 + c) / c * excess * (square - total * bend)
+        change = excess * total * slope / max(divisor, 0.5 * square)
+        rough = abs(change) > 3e-6 * c * level
         if not some(rough):
             break
-        level = where(rough, level + change, level)
-    for a in range(me.actions):  # The last round is so short that first order is exact.
-        me.x[a] *= 1.0 - change / (c * (level + c * (best - me.state[a])))
+        level = where(rough, max(level + change, 1.0), level)
+    for a in range(me.actions):  # The last round is so short that second order is exact.
+        fall = change / (c * (level + c * (best - me.state[a])))
+        me.x[a] *= 1.0 - fall * (1.0 - 0.5 * (1.0 + c) * fall)
     normalise(me)
 
 

@@ -2,7 +2,6 @@
 
 import os
 import re
-from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -35,8 +34,8 @@ def read_network(path: str | os.PathLike[str], weight: str | bool | None, direct
             if _is_labelled_matrix(table) or _is_bare_matrix(table):
                 return _matrix(table, weight, directed)
             return pairs.read(table, suffix in TABLE_SUFFIXES, weight, directed)
-        graph = _numbered(graph, graph)
-        return from_networkx(graph, _attribute(graph) if weight is None else weight, directed)
+        key = _attribute(graph) if weight is None else weight
+        return from_networkx(graph, key, directed, _names(graph, suffix == ".gml"))
 
 
 def _is_labelled_matrix(table: Table) -> bool:
@@ -91,29 +90,25 @@ def _graphml(path: Path) -> Any:
     with parsing("GraphML"):
         graph = networkx.read_graphml(path)
     for key, items in (("node_default", graph.nodes(data=True)), ("edge_default", graph.edges(data=True))):
-        for *_, data in items:
-            data.update({**graph.graph.get(key, {}), **data})
+        for *_, data in items if graph.graph.get(key) else ():
+            data.update({**graph.graph[key], **data})
     return graph
 
 
 def _gml(path: Path) -> Any:
-    """Cells are named by their labels if all have their own, and else by their ids."""
     import networkx
 
     text = read_text(path)
     if not re.search(r"\bmultigraph\s+1", text):  # Without this, NetworkX refuses a repeated pair.
         text = re.sub(r"\bgraph\s*\[", r"\g<0> multigraph 1 ", text, count=1)
     with parsing("GML"):
-        graph = networkx.parse_gml(text, label=None)
-    labels = {node: str(label) for node, label in graph.nodes(data="label") if label is not None}
-    return _numbered(graph, labels.values()) if len(set(labels.values())) == len(graph) else graph
+        return networkx.parse_gml(text, label=None)
 
 
-def _numbered(graph: Any, labels: Iterable[Any]) -> Any:
-    import networkx
-
-    names = as_integers(list(map(str, labels)))
-    return networkx.relabel_nodes(graph, dict(zip(graph, names))) if list(graph) != names else graph
+def _names(graph: Any, by_label: bool) -> Any:
+    """In GML, cells are named by their labels if all have their own, and else by their ids."""
+    labels = [str(label) for _, label in graph.nodes(data="label") if label is not None]
+    return as_integers(labels if by_label and len(set(labels)) == len(graph) else list(map(str, graph)))
 
 
 def _attribute(graph: Any) -> str | None:

@@ -1,6 +1,7 @@
 """TOML files, which hold the structure that `Game.from_dict` takes."""
 
 import re
+import tomllib
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +15,9 @@ from bendixson.model.game import Game
 
 _KEY_PART = r"""[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+\."""
 _DEEP_KEY = re.compile(rf"\.(?:{_KEY_PART}){{31}}")
-"""The parser limits the depths of keys and of tables, but not their product, which could fill its stack."""
+"""Deep dotted keys could fill the stack of `rtoml`, and cost `tomllib` the square of their depth."""
+_MOST_FOR_RTOML = 2**23
+"""Characters. `rtoml` is eight times as fast as `tomllib`, but holds 300 bytes for each number."""
 _FLAT_ARRAY = re.compile(r'\[\n(?: +(?:[-+.\de]++|"(?:[^"\\\n]|\\.)*+"),\n)++ *\]')
 
 
@@ -22,8 +25,8 @@ def parsed(text: str) -> Any:
     if deep := _DEEP_KEY.search(text):
         raise InputError(f"{line_of(text, deep.start())}: the key is nested too deeply.")
     try:
-        return rtoml.loads(text)
-    except ValueError as error:
+        return rtoml.loads(text) if len(text) <= _MOST_FOR_RTOML else tomllib.loads(text)
+    except (ValueError, RecursionError) as error:
         if "recursion" in str(error):
             raise InputError("The lists are nested too deeply.") from None
         raise InputError(f"This is not TOML: {error}.") from None

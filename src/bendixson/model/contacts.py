@@ -1,7 +1,7 @@
 """Who meets whom: a weighted graph from a matrix, a NetworkX graph or columns of pairs."""
 
 import reprlib
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -91,25 +91,32 @@ def from_matrix(matrix: Any, players: Any, weight: str | bool | None, directed: 
     return Contacts(names, _canonical(matrix if is_csr else sparse.coo_array(matrix), names))
 
 
-def from_networkx(graph: Any, weight: str | bool | None, directed: bool | None) -> Contacts:
-    """From a NetworkX graph of any class. An edge without the weight attribute has weight 1."""
-    names = ordered(graph)
-    index = {name: i for i, name in enumerate(names)}
+def from_networkx(
+    graph: Any, weight: str | bool | None, directed: bool | None, labels: Iterable[Hashable] | None = None
+) -> Contacts:
+    """From a NetworkX graph of any class. An edge without the weight attribute has weight 1.
+
+    `labels` gives each node a distinct name of its own.
+    """
+    name_of = dict(zip(graph, graph if labels is None else labels))
+    names = ordered(name_of.values())
+    places = {name: i for i, name in enumerate(names)}
+    index = {node: places[name] for node, name in name_of.items()}
     key = weight if isinstance(weight, str) else "weight"
     pairs, weights, is_weighted = [], [], False
     for first, second, data in graph.edges(data=True):
         pairs.append((index[first], index[second]))
         has_weight = weight is not False and key in data
-        weights.append(as_weight(data[key], first, second) if has_weight else 1.0)
+        weights.append(as_weight(data[key], name_of[first], name_of[second]) if has_weight else 1.0)
         is_weighted |= has_weight
     if isinstance(weight, str) and not is_weighted:
         raise InputError(f"No edge has the attribute {quoted(weight)}. Name the one that holds the weights.")
     directed = graph.is_directed() and directed is not False
     rows, columns = np.array(pairs, dtype=np.int64).reshape(-1, 2).T
     attributes: dict[str, dict[Hashable, Any]] = {}
-    for name, data in graph.nodes(data=True):
+    for node, data in graph.nodes(data=True):
         for attribute, value in data.items():
-            attributes.setdefault(attribute, {})[name] = value
+            attributes.setdefault(attribute, {})[name_of[node]] = value
     note = reading(directed, f"the attribute {quoted(key)}" if is_weighted else None)
     return Contacts(names, weighted(names, rows, columns, np.array(weights), directed), attributes, (note,))
 
