@@ -21,7 +21,8 @@ import bendixson as bx
 
 REWRITTEN, EXTENDED, CHAOS_IN_FULL = 5, 29, 5
 """One trial in so many is also rewritten; followed by heyoka if it can be; followed in full if chaotic."""
-STEPS, STEPS_ON_TORUS, STEPS_ON_APPEAL, STEPS_IN_FULL = 50_000, 3_000_000, 5_000_000, 50_000_000
+STEPS, STEPS_ON_NETWORK, STEPS_ON_TORUS = 50_000, 1_000_000, 3_000_000
+STEPS_ON_APPEAL, STEPS_IN_FULL = 5_000_000, 50_000_000
 ROUNDS_PER_STEP = 20
 """A step of a flow costs about as much as this many rounds."""
 APPEALS = {"heteroclinic": (1e18, 1e80)}
@@ -54,6 +55,7 @@ def judged(number, limit):
         run.reach(100 * limit.time)
         return verdict_on_tour(limit, run)
     steps = {"torus": STEPS_ON_TORUS, "chaotic": STEPS if number % CHAOS_IN_FULL else STEPS_IN_FULL}
+    steps["heteroclinic"] = STEPS_ON_NETWORK if limit.cycle is None else STEPS
     steps = steps.get(limit.kind, STEPS) * (ROUNDS_PER_STEP if rule.discrete and not rule.ageing else 1)
     found = verdict(limit, Run(game, rule, start, steps))
     for further in APPEALS.get(limit.kind, (1.0,)):  # The run may have stopped within a transient.
@@ -75,7 +77,8 @@ def outcome(number):
     line |= {"kind": limit.kind.value, "evidence": limit.evidence, "verdict": "undecided"}
     if limit.kind != "undecided":
         line["verdict"] = judged(number, limit)
-        if number % EXTENDED == 0 and name == "Replicator" and start.all() and not mixes(limit):
+        beyond_heyoka = limit.kind == "heteroclinic" and (limit.cycle is None or mixes(limit))
+        if number % EXTENDED == 0 and name == "Replicator" and start.all() and not beyond_heyoka:
             line["heyoka"] = verdict(limit, ExtendedRun(game, rule, start))
     line |= rewritten(number, name, limit) if number % REWRITTEN == 0 else {}
     return line | {"all seconds": time.process_time() - began}

@@ -98,10 +98,36 @@ def periodic(limit, run):
     return None
 
 
+def _mean_stay(run, passes):
+    """The time between changes of a leading action, over about so many. Infinite if they stop."""
+    seen, span, began = 0, 1e-5 * run.now, run.now
+    while seen < passes:
+        if span > _END_OF_TIME * run.unit:
+            return np.inf
+        parts = run.flow.game.split(run.at(np.linspace(0, span, 400)))
+        changes = np.diff([part.argmax(axis=1) for part in parts]).any(axis=0).sum()
+        seen, span = seen + changes, span * (2 if changes < 20 else 1)
+    return (run.now - began) / seen
+
+
+def _network(limit, run):
+    """The lead must keep changing, after stays that are longer than when the label was given."""
+    early = Run(limit.game, run.rule, limit.start, run.steps)
+    early.reach(limit.time / 2)
+    before, after = _mean_stay(early, 20), _mean_stay(run, PASSES_ON_A_NETWORK)
+    if after == np.inf:
+        return f"it has stopped passing vertices by t = {run.now:.3g}"
+    if after < 2 * before and run.now < LONGER * limit.time:
+        raise CutShortError
+    return None if after >= 2 * before else f"its stays last {after:.3g}, and lasted {before:.3g}"
+
+
 def heteroclinic(limit, run):
     """The orbit must keep passing the vertices, in their order, and spend most of its time at them."""
+    if limit.cycle is None:
+        return _network(limit, run)
     game, seen, span, far = limit.game, [], 1e-4 * run.now, 0.0
-    wanted = PASSES_ON_A_NETWORK if limit.cycle is None else 2 * len(limit.cycle)
+    wanted = 2 * len(limit.cycle)
     while len(seen) <= wanted and span < _END_OF_TIME * run.unit:
         x = run.at(np.linspace(0, span, 400))
         pure = x[abs(x - x.round()).max(axis=1) < 0.2].round()
@@ -112,8 +138,6 @@ def heteroclinic(limit, run):
         return f"at t = {run.now:.3g} it is mostly far from the vertices"
     if len(seen) <= wanted:
         return f"it passes {len(seen)} vertices only, up to t = {run.now:.3g}"
-    if limit.cycle is None:
-        return None
     cycle = limit.cycle.tolist()
     if strangers := [vertex for vertex in seen if vertex not in cycle]:
         return (

@@ -80,7 +80,7 @@ def phrase(limit: LimitSet, family: Family | None = None, plural: bool = True) -
     """A limit set, or a family of them, in a few words."""
     one, many = NAMES[limit.kind]
     if centre(limit) is None:
-        return "heteroclinic network" if limit.kind == Kind.HETEROCLINIC else one
+        return f"{one} or network" if limit.kind == Kind.HETEROCLINIC else one
     if limit.cycle is not None:
         return f"{one} through {len(limit.cycle)} vertices"
     name, ranges = f"family of {many}" if family and plural else one, family or Family.of(limit)

@@ -102,7 +102,7 @@ def distant(limit: LimitSet, other: LimitSet) -> bool:
     if limit.kind != other.kind:
         return True
     if limit.kind == Kind.HETEROCLINIC:
-        return not np.array_equal(*(np.asarray(each.cycle) for each in (limit, other)))
+        return not np.array_equal(np.asarray(limit.cycle), np.asarray(other.cycle))
     ours, theirs = (each.mean if each.point is None else each.point for each in (limit, other))
     assert ours is not None and theirs is not None
     return bool(abs(ours - theirs).max() > _DISTANT)

@@ -45,7 +45,7 @@ class Forecast(Struct):
     vast: float
     """Gaps this wide have shown their pattern for so long that switches may coincide."""
     overshoots: int
-    """1 if a lap that closes counts too, because the rule adds to it each time round."""
+    """1 if a lap that closes counts too, because something adds to it each time round."""
     scores: Pointer
     span: Pointer
     """The first orbit to forecast, and one past the last."""

@@ -14,7 +14,7 @@ from bendixson.dynamics.sections import Plane, survey
 from bendixson.limits.detectors.ageing import following, unmoved
 from bendixson.limits.detectors.creeping import attracted, creeping, draining
 from bendixson.limits.detectors.drifting import drifting
-from bendixson.limits.detectors.heteroclinic import cycling, escaping
+from bendixson.limits.detectors.heteroclinic import cycling, escaping, lengthening
 from bendixson.limits.detectors.periodic import closed
 from bendixson.limits.detectors.rest import at_rest, settled, stalled
 from bendixson.limits.detectors.touring import touring
@@ -42,6 +42,7 @@ DETECTORS: tuple[tuple[Kind, Detector], ...] = (
     (Kind.EQUILIBRIUM, stalled),
     (Kind.PERIODIC, closed),
     (Kind.HETEROCLINIC, lambda watch: touring(watch, _rest_point)),
+    (Kind.HETEROCLINIC, lengthening),
     (Kind.HETEROCLINIC, escaping),
     (Kind.TORUS, torus),
     (Kind.CHAOTIC, chaos),

@@ -31,7 +31,8 @@ class LimitSet(Result):
     cycle: Floats | None = None
     """The vertices of a heteroclinic cycle in order, as flat profiles: shape (vertices, size).
 
-    They are pure, unless a player who meets itself mixes at one. A heteroclinic network has no such order.
+    They are pure, unless a player who meets itself mixes at one. None if the rest points have no fixed
+    order, as on a network, or are not isolated.
     """
     lyapunov: float | None = None
     """The largest Lyapunov exponent."""
@@ -59,7 +60,7 @@ class LimitSet(Result):
             case Kind.HETEROCLINIC if self.cycle is not None:
                 text = f"approaches a heteroclinic cycle through {len(self.cycle)} vertices"
             case Kind.HETEROCLINIC:
-                text = "approaches a heteroclinic network"
+                text = "approaches a heteroclinic cycle or network"
             case Kind.TORUS:
                 text = "winds round a torus"
             case Kind.CHAOTIC:

@@ -24,7 +24,7 @@ _SCATTER = 0.03
 """The relative error of a range, which depends on the phase at which its window began."""
 _REACH = 10.0
 """How many such ranges from the orbit the equilibrium may lie."""
-_SHRINKING, _LINEAR = 0.7, 0.02
+_SHRINKING, _LINEAR = 0.75, 0.02
 """The ratio of successive ranges of scores, and the last range, from which an attracting point is trusted."""
 _EXACT = 1e-10
 _NEWTON_STEPS = 4

@@ -10,10 +10,11 @@ from bendixson.dynamics.equations import Layout, Payment, pay
 from bendixson.dynamics.paying import Panels
 from bendixson.engine.structs import Fixed, Task, aligned
 from bendixson.engine.threads import check_in
+from bendixson.limits.detectors.widening import overshooting, planar, widening_by_roots
 from bendixson.limits.forecast import CONVERGED, Forecast, forecast_all
 from bendixson.limits.limit_set import LimitSet
 from bendixson.limits.watch import REMEMBERED, Finding, Watch, grouped
-from bendixson.model.arrays import Bools, Floats, Ints
+from bendixson.model.arrays import Floats, Ints
 from bendixson.model.kinds import Kind
 
 _CLEARANCE = 20.0
@@ -22,8 +23,6 @@ _VAST = 1e8
 """The width of gaps, in clearances, from which switches may coincide."""
 LENGTHENING, MANY_SWITCHES = math.log(1e6), 2**12
 """On a network, stays must grow by this logarithm in the later half of at least so many switches."""
-_SCATTER = 0.2
-"""Where laps grow only by overshooting, gaps grow like the root of the time, to within this in a window."""
 _BRIEF = 1e-8
 """A stay this much shorter than the time before it is two switches that coincide."""
 FAR_OUT, _SHARE_OF_STEPS = 1e5, 0.03
@@ -35,7 +34,7 @@ def clearance_of(watch: Watch) -> float:
     return _CLEARANCE * watch.rule.blur * (max(1.0, watch.flow.speed) if watch.flow.discrete else 1.0)
 
 
-def _prepare(watch: Watch, states: Floats, vast: float) -> Forecast:
+def _prepare(watch: Watch, states: Floats, vast: float, closing: bool) -> Forecast:
     game, table = watch.game, watch.flow.table
     rates = watch.rule.rates(game)
     x, v = aligned(watch.flow.features, 1), aligned(game.size, 1)
@@ -60,7 +59,7 @@ def _prepare(watch: Watch, states: Floats, vast: float) -> Forecast:
         most_switches=most,
         clearance=clearance_of(watch),
         vast=vast,
-        overshoots=int(watch.rule.overshoots),
+        overshoots=int(closing),
         scores=states[:, watch.score_rows].flatten(),
         span=np.zeros(2, dtype=np.int64),
         laps=np.zeros(3 * len(watch.x)),
@@ -80,9 +79,9 @@ def _forecast(run: Forecast, watch: Watch, first: int, last: int) -> Floats:
 def cycling(watch: Watch) -> Iterator[Finding]:
     if not watch.rule.scored or watch.batch.states.min() > -clearance_of(watch):
         return
-    widening = _widening(watch)
+    widening = overshooting(watch)
     states = np.where(widening[:, None] & watch.fading, NEVER, watch.batch.states)
-    run = _prepare(watch, states, _VAST * clearance_of(watch))
+    run = _prepare(watch, states, _VAST * clearance_of(watch), watch.rule.overshoots)
     laps = _forecast(run, watch, 0, len(watch.x))
     if (endless := np.flatnonzero(laps[:, 0] < 0)).size:
         reason = (
@@ -92,9 +91,24 @@ def cycling(watch: Watch) -> Iterator[Finding]:
         yield from _networks(watch, run, endless, laps[endless], reason)
     if len(found := np.flatnonzero((laps[:, 0] > 0) & ((laps[:, 1] > CONVERGED) | widening))):
         for _, orbits in grouped(found, laps[found][:, [0, 2]].astype(np.float32)):
-            switches, log_growth, _ = _forecast(run, watch, orbits[0], orbits[0] + 1)[orbits[0]]
-            lap = _vertices(watch, run, int(switches)), run.log_stays[: int(switches)]
-            yield Finding(orbits, cycle_through(watch, *lap, log_growth))
+            yield Finding(orbits, _cycle(watch, run, orbits[0]))
+
+
+def lengthening(watch: Watch) -> Iterator[Finding]:
+    """Laps of a flow that grow by a constant. On a plane, the forecast's closed lap gives the vertices."""
+    if not (orbits := np.flatnonzero(widening_by_roots(watch, clearance_of(watch)))).size:
+        return
+    some = watch.take(orbits)
+    run = _prepare(some, some.on_the_face(some.batch.states), math.inf, True)
+    closes = (_forecast(run, some, 0, len(orbits))[:, 0] > 0) & planar(some)
+    for i in np.flatnonzero(closes).tolist():
+        yield Finding(orbits[[i]], _cycle(some, run, i))
+    evidence = (
+        f"up to {watch.when} the orbit passes from one rest point to another, and each lap is longer than "
+        "the last by a constant, so that the gaps between scores grow like the root of the time."
+    )
+    if not closes.all():
+        yield Finding(orbits[~closes], watch.limit(Kind.HETEROCLINIC, evidence))
 
 
 def escaping(watch: Watch) -> Iterator[Finding]:
@@ -108,7 +122,7 @@ def escaping(watch: Watch) -> Iterator[Finding]:
                 "whose laps grow more slowly, or one beside players who keep mixing or cycling."
             )
             some = watch.take(orbits)
-            run = _prepare(some, some.batch.states, 0.0)
+            run = _prepare(some, some.batch.states, 0.0, False)
             yield from _networks(watch, run, orbits, _forecast(run, some, 0, len(orbits)), reason)
 
 
@@ -129,22 +143,13 @@ def network(watch: Watch, switches: int) -> LimitSet:
     return watch.limit(Kind.HETEROCLINIC, evidence)
 
 
-def _widening(watch: Watch) -> Bools:
-    """Orbits that overshoot their way out of a face of two dimensions, in many laps to a window."""
-    if not watch.rule.overshoots or len(watch.ranges) < REMEMBERED:
-        return np.zeros(len(watch.x), dtype=bool)
-    fading, growth = watch.fading[:, watch.score_rows], watch.ranges[1:] / (watch.ranges[:-1] + 1e-300)
-    planar = (watch.reachable & ~fading).sum(axis=1) == watch.game.count + 2
-    return planar & (watch.falling | ~fading).all(axis=1) & (abs(growth - 2**0.5) < _SCATTER).all(axis=0)
-
-
-def _vertices(watch: Watch, run: Forecast, switches: int) -> Floats:
-    """Those of the lap that was forecast last."""
-    vertices, leaders = np.zeros((switches, watch.game.size)), run.leaders.copy()
+def _cycle(watch: Watch, run: Forecast, orbit: int) -> LimitSet:
+    switches, log_growth, _ = _forecast(run, watch, orbit, orbit + 1)[orbit]
+    vertices, leaders = np.zeros((int(switches), watch.game.size)), run.leaders.copy()
     for vertex, action in zip(vertices, run.moves):
         vertex[leaders] = 1.0
         leaders[run.owner[action]] = action
-    return vertices
+    return cycle_through(watch, vertices, run.log_stays[: len(vertices)], log_growth)
 
 
 def cycle_through(watch: Watch, vertices: Floats, log_stays: Floats, log_growth: float) -> LimitSet:
@@ -165,7 +170,7 @@ def cycle_through(watch: Watch, vertices: Floats, log_stays: Floats, log_growth:
     length = next(n for n in range(1, len(cycle) + 1) if np.array_equal(np.roll(cycle, n, axis=0), cycle))
     first = max(range(length), key=lambda i: cycle[i].tolist())
     factor = math.exp(min(log_growth * length / len(cycle), 700))
-    longer = f"{factor:.6g} times as long as" if log_growth > CONVERGED else "some rounds longer than"
+    longer = f"{factor:.6g} times as long as" if log_growth > CONVERGED else "a fixed time longer than"
     stops = "pure profiles" if (cycle == cycle.round()).all() else "rest points, not all of them pure"
     evidence = (
         f"from {watch.when} on, the gaps between scores follow one itinerary of {stops}, and each lap "

@@ -7,7 +7,7 @@ import numpy as np
 
 from bendixson.dynamics.choices import NEVER
 from bendixson.dynamics.recording import record_integrals, record_profiles
-from bendixson.dynamics.running import Batch
+from bendixson.dynamics.running import Batch, advance
 from bendixson.dynamics.sections import survey
 from bendixson.engine.runge_kutta import ROUNDING
 from bendixson.limits.watch import Finding, Watch
@@ -22,6 +22,8 @@ _DRIFT, _MISFIT, _SLOWEST_POWER = 1e-3, 2e-3, 0.2
 """Returns may drift by this share of the range in a window, if they fit a falling power of t this well."""
 _LAP_CLOSED = 3e-6
 """The mismatch of one lap on the face, relative to its amplitude. It makes the period good to about 1e-6."""
+_RETIMING, _LONG_WINDOW = 1e-4, 200_000
+"""The share by which a period may be corrected after a window of so many steps."""
 _LAPS, _LAPS_FOR_LAW = 3, 16
 _SAMPLES = 256
 
@@ -55,6 +57,9 @@ def closed(watch: Watch) -> Iterator[Finding]:
     )
     if (some := np.flatnonzero(clear & drifts)).size:
         agree[some], states[some], periods[some] = _extrapolated(watch.take(some), returns[some], laps[some])
+    late = (watch.steps > _LONG_WINDOW) & watch.fading.any(axis=1) & (not flow.discrete)
+    if (some := np.flatnonzero(agree & clear & late)).size:
+        periods[some] = _retimed(watch.take(some), states[some], periods[some])
     if (orbits := np.flatnonzero(agree & clear)).size:
         figures = (values[orbits] for values in (states, periods, laps, apart[last]))
         found = described(watch.take(orbits), *figures)
@@ -76,6 +81,21 @@ def _extrapolated(watch: Watch, returns: Ints, laps: Ints) -> tuple[Bools, Float
     holds = (power > _SLOWEST_POWER) & (misfit <= _MISFIT * abs(states[4] - states[0]).max(axis=1))
     first, last = (t[1] - t[0]) / few, (t[4] - t[3]) / few
     return holds, states[0] + way, last + (last - first) / (ratio**power - 1)
+
+
+def _retimed(watch: Watch, states: Floats, periods: Floats) -> Floats:
+    """The periods on the face, by Gauss and Newton. Heavy tails change a period more than a return."""
+    states, times = watch.on_the_face(states), periods.copy()
+
+    def mismatch(ends: Floats) -> Floats:
+        advance(watch.flow, batch := Batch.of(watch.flow, states.copy()), ends)
+        return np.where(states > NEVER, replace(watch, batch=batch).settled_states() - states, 0.0)
+
+    for _ in range(2):
+        here = mismatch(times)
+        slope = (mismatch(times + 1e-7 * periods) - here) / 1e-7
+        times -= periods * ((here * slope).sum(axis=1) / (slope * slope + 1e-300).sum(axis=1)).clip(-0.1, 0.1)
+    return np.where(abs(times - periods) < _RETIMING * periods, times, periods)
 
 
 def described(
