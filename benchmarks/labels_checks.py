@@ -163,8 +163,12 @@ def torus(limit, run):
 
 
 def chaotic(limit, run):
-    apart, complaint = _wandering(limit, run)
-    return complaint or (None if apart > 1e-2 else f"at t = {run.now:.3g} a twin strays by {apart:.2g} only")
+    """Chaos may have calm spells, so the twin gets several tries."""
+    for _ in range(4):
+        apart, complaint = _wandering(limit, run)
+        if complaint or apart > 1e-2:
+            return complaint
+    return f"at t = {run.now:.3g} a twin strays by {apart:.2g} only"
 
 
 VERDICTS = "confirmed", "short", "open"

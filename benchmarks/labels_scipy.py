@@ -96,9 +96,11 @@ def _rests(limit, run):
 
     solver = None
     for _ in range(MOST_STEPS_ON_TOUR):
-        if solver is None or solver.status != "running" or solver.t > 1e6 * solver.step_size:
+        if solver is None or solver.t > 1e6 * solver.step_size:
             solver = LSODA(slope, 0.0, scores - scores.max(), 1e30 * run.unit, rtol=1e-10, atol=1e-8)
         solver.step()
+        if solver.status != "running" or solver.y.min(where=solver.y > -1e299, initial=0.0) < -1e25:
+            return
         scores = solver.y
         gaps = scores.max() - scores
         if solver.step_size > LONG_STAY * run.unit and ((gaps < LONG_STAY) | (gaps > 1e4)).all():
@@ -116,5 +118,5 @@ def verdict_on_tour(limit, run):
         if seen[-LAPS * len(cycle) :] == LAPS * cycle.tolist():
             return "confirmed"
         if len(seen) > 10 * LAPS * len(cycle):  # At first some stays are too short to be seen.
-            return "it passes the rest points in another order"
-    return "open"
+            break
+    return "open" if len(seen) < 2 * LAPS * len(cycle) else "it passes the rest points in another order"

@@ -19,8 +19,8 @@ from bendixson.limits.detectors.rest import AGES, END_OF_PRECISION, NEAR, equili
 from bendixson.limits.watch import Finding, Watch
 from bendixson.model.arrays import Bools, Floats, normalised, owners_of
 
-_LAST_TIME, _LEAST_DEFICIT = 1e10, 1e-6
-"""Where the run in s ends: at this time, or once a mean deficit is so small beside the gaps in payoffs."""
+_LEAST_TIME, _LAST_TIME, _LEAST_DEFICIT = 1e3, 1e10, 1e-6
+"""The run in s must last between these times. It stops once a mean deficit is so small beside the scale."""
 _RARE = 1e-3
 """A share that is below this, and falls like a power of s, is on its way to 0."""
 _MOST_ACTIONS, _MOST_STEPS = 100, 2_000
@@ -84,6 +84,8 @@ def _end_of_drift(watch: Watch, face: Bools) -> Floats | None:
             return None
         solver.step()
         past.append((solver.t, solver.y.copy()))
+    if solver.status == "failed" or solver.t < math.log(_LEAST_TIME):
+        return None
     halfway = next((state for clock, state in reversed(past) if clock <= solver.t - math.log(2)), first)
     before, x = normalised(face * np.exp([halfway, solver.y]), offsets)
     gone = (x < _RARE) & (x <= 0.85 * before)
