@@ -13,45 +13,64 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from bendixson.dynamics.choices import NEVER
+from bendixson.dynamics.recording import profiles_at
 from bendixson.dynamics.regularizers import LogBarrier
 from bendixson.dynamics.rules.forel import FoReL
-from bendixson.limits.detectors.rest import AGES, END_OF_PRECISION, NEAR, equilibria
+from bendixson.limits.detectors.rest import AGES, END_OF_PRECISION, NEAR, RARE, equilibria
 from bendixson.limits.watch import Finding, Watch
-from bendixson.model.arrays import Bools, Floats, normalised, owners_of
+from bendixson.model.arrays import Bools, Floats, by_action, is_highest, normalised, owners_of, playerwise
 
 _LEAST_TIME, _LAST_TIME, _LEAST_DEFICIT = 1e3, 1e10, 1e-6
 """The run in s must last between these times. It stops once a mean deficit is so small beside the scale."""
-_RARE = 1e-3
-"""A share that is below this, and falls like a power of s, is on its way to 0."""
-_MOST_ACTIONS, _MOST_STEPS = 100, 2_000
+_MOST_ACTIONS, _MOST_STEPS, _SAMPLES = 100, 2_000, 16
 
 
 def drifting(watch: Watch) -> Iterator[Finding]:
-    rule = watch.rule
-    if not (isinstance(rule, FoReL) and set(rule.regularizers) == {LogBarrier()}):
+    rule, game = watch.rule, watch.game
+    if not any(span < watch.span <= 2 * span for span in (AGES, END_OF_PRECISION)):
         return
-    due = any(span < watch.span <= 2 * span for span in (AGES, END_OF_PRECISION))
-    if not due or watch.game.size > _MOST_ACTIONS:
+    if not (isinstance(rule, FoReL) and set(rule.regularizers) == {LogBarrier()}):
         return
     evidence = (
         f"by {watch.when} the actions in play are tied, and only those that fade like 1 / t still push them. "
-        "Followed in the logarithm of the time, this drift ends at a Nash equilibrium."
+        "In the logarithm of the time, this drift ends at a Nash equilibrium."
     )
-    for orbit in np.arange(len(watch.x))[:, None]:
-        one = watch.take(orbit)
-        if (face := _tied_face(one)) is not None and (point := _end_of_drift(one, face)) is not None:
-            yield from equilibria(one, orbit, point[None], evidence)
+    faces = watch.reachable & ~(watch.fading & (watch.x < NEAR))
+    # Payoffs are polynomials, so what ties at a random profile ties everywhere.
+    anywhere = normalised(faces * (1 + np.random.default_rng(0).random(game.size)), game.offsets)
+    payoffs = game.action_payoffs(anywhere)
+    tied = (abs(watch.advantages(payoffs, anywhere)) * faces).max(axis=1) <= watch.tie(payoffs)
+    direct = tied & _one_way(watch, faces)
+    if direct.any():
+        ends = profiles_at(watch.flow, np.where(faces & ~watch.falling, watch.ends, NEVER)[direct])
+        yield from equilibria(watch, np.flatnonzero(direct), ends, evidence)
+    for orbit in np.flatnonzero(tied & ~direct & (game.size <= _MOST_ACTIONS))[:, None]:
+        if (point := _end_of_drift(watch.take(orbit), faces[orbit[0]])) is not None:
+            yield from equilibria(watch, orbit, point[None], evidence)
 
 
-def _tied_face(watch: Watch) -> Bools | None:
-    """The actions in play, if all others pay less and these tie everywhere, as at a random profile."""
-    game, x, reachable = watch.game, watch.x[0], watch.reachable[0]
-    face = reachable & ~(watch.fading[0] & (x < NEAR))
-    points = normalised(face * np.array([x, 1 + np.random.default_rng(0).random(game.size)]), game.offsets)
-    payoffs = game.action_payoffs(points)
-    advantages = watch.advantages(payoffs, points)
-    tied = abs(advantages[:, face]).max() <= watch.tie(payoffs)
-    return face if tied and (advantages[0, reachable & ~face] < -_LEAST_DEFICIT).all() else None
+def _one_way(watch: Watch, faces: Bools) -> Bools:
+    """Whether the tied actions that fall are pushed down, and no others moved, wherever their fall may lead.
+
+    It is tried at the two ends and at random corners between, and saves most orbits the run in s.
+    """
+    game, offsets = watch.game, watch.game.offsets
+    falling, fading = watch.falling & faces, watch.reachable & ~faces
+    leaders, holds = is_highest(watch.x, offsets), np.ones(len(faces), dtype=bool)
+    rates = by_action(watch.rule.rates(game), offsets)
+    corners = np.random.default_rng(0).random((_SAMPLES, game.size)) < np.linspace(0, 1, _SAMPLES)[:, None]
+    for lost in corners:
+        x = normalised(np.where(fading | (falling & lost & ~leaders), 0.0, watch.x), offsets)
+        payoffs = game.action_payoffs(x)
+        deficits = -watch.advantages(payoffs, x)
+        pushes = fading / (rates * np.maximum(deficits, _LEAST_DEFICIT))
+        pushed = game.action_payoffs(x + 1e-30j * (pushes - x * playerwise(np.add, pushes, offsets)))
+        drift = watch.advantages(1e30 * pushed.imag, watch.x)
+        noise = watch.tie(payoffs) * pushes.max(axis=1, keepdims=True)
+        fits = np.where(falling, drift < -noise, abs(drift) <= noise)
+        holds &= np.where(fading, deficits > _LEAST_DEFICIT, fits | ~faces).all(axis=1)
+    return holds
 
 
 def _end_of_drift(watch: Watch, face: Bools) -> Floats | None:
@@ -88,7 +107,7 @@ def _end_of_drift(watch: Watch, face: Bools) -> Floats | None:
         return None
     halfway = next((state for clock, state in reversed(past) if clock <= solver.t - math.log(2)), first)
     before, x = normalised(face * np.exp([halfway, solver.y]), offsets)
-    gone = (x < _RARE) & (x <= 0.85 * before)
+    gone = (x < RARE) & (x <= 0.85 * before)
     point = normalised(np.where(gone, 0.0, x), offsets)
     # Those that stay may only take up what the others lose.
     still = abs(x - before) <= x * (NEAR + 10 * before[gone].sum())

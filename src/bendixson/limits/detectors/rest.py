@@ -16,6 +16,8 @@ _STILL = 1e-10
 """A range over a window that is no more than the integrator's own noise."""
 NEAR = 1e-6
 """The widest range, and the largest fading probability, with which a point counts as reached."""
+RARE = 1e-3
+"""The probability below which a steady fall is trusted. A larger one may be a slow swing in log t."""
 UNSTABLE = 1e-5
 """A growth rate, relative to the speed, that makes a rest point a saddle."""
 MOST_ROWS_FOR_EIGENVALUES = 400
@@ -46,7 +48,7 @@ def settled(watch: Watch) -> Iterator[Finding]:
     )
     gone = ~watch.fading[:, watch.score_rows] | (watch.x <= NEAR) if watch.rule.scored else np.True_
     if watch.rule.scored and span > AGES and len(watch.highs) == REMEMBERED:
-        gone = gone | watch.falling
+        gone = gone | (watch.falling & (watch.x < RARE))
     orbits = np.flatnonzero(slow & np.broadcast_to(gone, watch.x.shape).all(axis=1))
     if not len(orbits):
         return
