@@ -61,7 +61,7 @@ def judged(number, limit):
     for further in APPEALS.get(limit.kind, (1.0,)):  # The run may have stopped within a transient.
         if found not in VERDICTS:
             found = verdict(limit, Run(game, rule, start, max(steps, STEPS_ON_APPEAL)), further)
-    if found != "confirmed" and limit.point is not None and rule == bx.FoReL(bx.LogBarrier()):
+    if found != "confirmed" and limit.point is not None and rule in (bx.FoReL(bx.LogBarrier()), bx.BNN()):
         run = Run(game, rule, start, STEPS)
         run.reach(1e6 * run.unit)
         if (later := verdict_after_ages(limit, run)) != "open":

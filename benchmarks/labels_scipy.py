@@ -35,7 +35,7 @@ def _polynomials(game, vertex):
 
 
 def verdict_after_ages(limit, run):
-    """The log-barrier's `x[a]' = x[a]^2 sum_b c[b] (v[a] - v[b])`, with c in proportion to x^2, in log t.
+    """In log t: BNN, or the log-barrier's `x[a]' = x[a]^2 sum_b x[b]^2 (v[a] - v[b]) / sum_b x[b]^2`.
 
     Each difference of payoffs is a polynomial round a vertex, so that a tie is a coefficient of exactly 0.
     Each term is formed from logarithms, so that nothing underflows.
@@ -51,12 +51,20 @@ def verdict_after_ages(limit, run):
     def log_shares(state):
         return state - np.log(np.bincount(owners, live * np.exp(state)))[owners]
 
-    def slope(log_time, state):
+    def log_barrier(log_time, state):
         logs = log_shares(np.minimum(state, 1.0))
         log_weights = 2 * logs - np.log(np.bincount(owners, live * np.exp(2 * logs)))[owners]
         sizes = np.exp(np.minimum(log_time + logs[a] + log_weights[b] + (powers @ logs)[term], 200.0))
         return np.bincount(a, differences[term, a, b] * sizes, game.size)
 
+    def bnn(log_time, state):
+        logs, peaks = log_shares(np.minimum(state, 1.0)), np.full(game.size, -np.inf)
+        np.maximum.at(peaks, a, sizes := log_time + logs[b] + (powers @ logs)[term])
+        excess = np.bincount(a, differences[term, a, b] * np.exp(sizes - peaks[a]), game.size).clip(0)
+        gains, inflows = (excess * np.exp(np.minimum(sizes, 200.0)) for sizes in (peaks - logs, peaks))
+        return gains - np.bincount(owners, inflows)[owners]
+
+    slope = bnn if limit.rule == bx.BNN() else log_barrier
     first = np.log(np.where(live, x, 1.0))
     solver, distances = LSODA(slope, np.log(run.now), first, LAST_LOG_TIME, rtol=1e-12, atol=1e-9), []
     while solver.status == "running" and len(distances) < MOST_STEPS:

@@ -21,8 +21,11 @@ from bendixson.limits.detectors.rest import AGES, END_OF_PRECISION, NEAR, RARE, 
 from bendixson.limits.watch import Finding, Watch
 from bendixson.model.arrays import Bools, Floats, by_action, is_highest, normalised, owners_of, playerwise
 
-_LEAST_TIME, _LAST_TIME, _LEAST_DEFICIT = 1e3, 1e10, 1e-6
-"""The run in s must last between these times. It stops once a mean deficit is so small beside the scale."""
+_LEAST_TIME, _LAST_TIME, _LEAST_DEFICIT = 30.0, 1e10, 1e-6
+"""The run in s must last between these times. It stops once a mean deficit is so small beside the scale.
+One that gets there sooner falls faster than 1 / sqrt(t), so that products of fading shares would count."""
+_STILL = 1e-4
+"""How much a gap between tied scores may change in the later half of that run."""
 _MOST_ACTIONS, _MOST_STEPS, _SAMPLES = 100, 2_000, 16
 
 
@@ -109,7 +112,8 @@ def _end_of_drift(watch: Watch, face: Bools) -> Floats | None:
     before, x = normalised(face * np.exp([halfway, solver.y]), offsets)
     gone = (x < RARE) & (x <= 0.85 * before)
     point = normalised(np.where(gone, 0.0, x), offsets)
-    # Those that stay may only take up what the others lose.
-    still = abs(x - before) <= x * (NEAR + 10 * before[gone].sum())
+    scores = -1 / np.where(face, [before, x], 1.0)
+    gaps = scores[:, (totals * x).argmax(axis=1)] - scores
+    still = ~face | (abs(gaps[1] - gaps[0]) <= _STILL + NEAR * gaps[1])
     advantages = watch.advantages(game.action_payoffs(point), point)
     return point if (gone | still).all() and (advantages[fading] <= tie).all() else None
