@@ -127,6 +127,6 @@ def test_a_drift_that_uses_up_a_deficit_is_given_no_point():
 
 def test_a_fall_that_is_steady_for_ages_may_still_end_inside():
     """The pushes balance where the deficit 0.8 + 0.5 p equals 1, but are too weak to show it by t = 1e9."""
-    game = bx.Game.network({(1, 0): [[0, 1e-3, 0], [0, 0, 1e-3]], (0, 1): [[0, 0], [-1.3, -0.8], [-1, -1]]})
-    limit = without_theory(game, LOG_BARRIER, [[0.4, 0.3, 0.3], [0.45, 0.55]])
+    game = bx.Game.network({(1, 0): [[0, 0.03, 0], [0, 0, 0.03]], (0, 1): [[0, 0], [-1.3, -0.8], [-1, -1]]})
+    limit = without_theory(game, LOG_BARRIER, [[0.4, 0.3, 0.3], [0.48, 0.52]])
     assert_allclose(limit.point, [1, 0, 0, 0.4, 0.6], atol=1e-6)
