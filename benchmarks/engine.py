@@ -7,6 +7,7 @@ forms, modes and batch sizes, and its compilation is not counted.
 
 import itertools
 import time
+from functools import partial
 
 import heyoka
 import numpy as np
@@ -16,6 +17,8 @@ from scipy.integrate import solve_ivp
 import bendixson as bx
 
 ERRORS = (1e-6, 1e-10)
+OUTPUTS = 101
+"""The times that `simulate` keeps of a large ensemble by default."""
 MOST_UNROLLED = 200
 """Payoff entries up to which heyoka's unrolled mode is tried in every form and batch size.
 
@@ -114,8 +117,11 @@ def to_profile(game, form, state):
     return np.hstack(strategies)
 
 
-def heyoka_run(game, starts, until, tolerance, form, compact, batch):
-    """The seconds and the final profiles. A batch of 1 is the scalar integrator."""
+def heyoka_run(game, starts, until, tolerance, form, compact, batch, outputs=1):
+    """The seconds and the final profiles. A batch of 1 is the scalar integrator.
+
+    With more outputs it keeps its own variables at each, and is not asked to turn them into profiles.
+    """
     states, options = (
         to_state(game, form, starts),
         {"tol": tolerance, "compact_mode": compact, "fast_math": True},
@@ -124,7 +130,8 @@ def heyoka_run(game, starts, until, tolerance, form, compact, batch):
         solver = heyoka.taylor_adaptive(equations(game, form), states[0].copy(), **options)
     else:
         solver = heyoka.taylor_adaptive_batch(equations(game, form), states[:batch].T.copy(), **options)
-    ends = np.empty_like(states)
+    ends, kept = np.empty_like(states), np.empty((len(states), outputs, states.shape[1]))
+    grid = np.linspace(0, until, outputs)[:, None].repeat(batch, axis=1)
 
     def run():
         for first in range(0, len(states), batch):
@@ -133,15 +140,20 @@ def heyoka_run(game, starts, until, tolerance, form, compact, batch):
             else:
                 solver.set_time(0.0)
             solver.state[:] = states[first : first + batch].T.squeeze()
-            solver.propagate_until(until)
+            if outputs == 1:
+                solver.propagate_until(until)
+            else:
+                kept[first : first + batch] = solver.propagate_grid(grid)[-1].transpose(2, 0, 1)
             ends[first : first + batch] = solver.state.T
 
     return seconds(run, 5), to_profile(game, form, ends)
 
 
-def our_run(game, starts, until, tolerance):
+def our_run(game, starts, until, tolerance, outputs=1):
+    times = np.linspace(until, 0, outputs)[::-1]
+
     def run():
-        return bx.simulate(game, starts=starts, times=[until], tolerance=tolerance, threads=1).final
+        return bx.simulate(game, starts=starts, times=times, tolerance=tolerance, threads=1).final
 
     ends = run()
     return seconds(run, 5), ends
@@ -172,36 +184,41 @@ def curve(run, exact, tolerances):
     return [(np.quantile(np.nan_to_num(abs(x - exact), nan=1).max(axis=1), 0.9), spent) for spent, x in runs]
 
 
-def heyoka_curves(game, starts, until, exact, batches):
-    """For each form, the curve of its fastest mode and batch size."""
+def heyoka_settings(game, starts, until, batches):
+    """For each form, its fastest mode and batch size."""
     entries = game.store.blocks.matrix.nnz if game.store.blocks else game.store.tensors.size
     for form in ("scores", "probabilities"):
         unrolled = batches if entries <= MOST_UNROLLED else batches[: form == "scores"]
         settings = [*((True, batch) for batch in batches), *((False, batch) for batch in unrolled)]
         tried = {each: heyoka_run(game, starts, until, 1e-10, form, *each)[0] for each in settings}
-        compact, batch = best = min(tried, key=tried.get)
-
-        def run(tolerance, form=form, best=best):
-            return heyoka_run(game, starts, until, tolerance, form, *best)
-
-        note = f"{form}, {'compact' if compact else 'unrolled'}, batch {batch}"
-        yield note, curve(run, exact, (1e-5, 1e-7, 1e-10, 1e-13) + (1e-15,) * (batch == 1))
+        yield form, *min(tried, key=tried.get)
 
 
 def compared(name, game, starts, until, batches):
     exact = heyoka_run(game, starts, until, 1e-18, "scores", True, batches[0])[1]
-    ours = curve(lambda tolerance: our_run(game, starts, until, tolerance), exact, np.logspace(-3, -16, 14))
-    peers = dict(heyoka_curves(game, starts, until, exact, batches))
-    for error in ERRORS:
-        note = min(peers, key=lambda key, error=error: time_at(peers[key], error))
-        job, theirs = f"{name}, error {error:.0e}", time_at(peers[note], error)
-        yield Row(job, time_at(ours, error), "heyoka", theirs, note, headline=len(starts) > 1)
+    settings, many = list(heyoka_settings(game, starts, until, batches)), len(starts) > 1
+    tolerances = (1e-5, 1e-7, 1e-10, 1e-13) + (1e-15,) * (not many)
+    for outputs in (OUTPUTS, 1) if many else (1,):
+        ours = curve(partial(our_run, game, starts, until, outputs=outputs), exact, np.logspace(-3, -16, 14))
+        peers = {
+            f"{form}, {'compact' if compact else 'unrolled'}, batch {batch}": curve(
+                partial(
+                    heyoka_run, game, starts, until, form=form, compact=compact, batch=batch, outputs=outputs
+                ),
+                exact,
+                tolerances,
+            )
+            for form, compact, batch in settings
+        }
+        for error in ERRORS if outputs == 1 else ERRORS[:1]:
+            theirs, note = min((time_at(points, error), note) for note, points in peers.items())
+            job = f"{name}, error {error:.0e}" + f", {outputs} times" * (outputs > 1)
+            yield Row(job, time_at(ours, error), "heyoka", theirs, note, headline=many and outputs == 1)
     plain = curve(
         lambda tolerance: scipy_run(game, starts, until, tolerance), exact, (1e-5, 1e-7, 1e-9, 1e-11, 1e-13)
     )
-    yield Row(
-        f"{name}, error 1e-06", time_at(ours, 1e-6), "SciPy", time_at(plain, 1e-6), "DOP853, starts stacked"
-    )
+    if (theirs := time_at(plain, 1e-6)) < np.inf:
+        yield Row(f"{name}, error 1e-06", time_at(ours, 1e-6), "SciPy", theirs, "DOP853, starts stacked")
 
 
 def first_answer():
