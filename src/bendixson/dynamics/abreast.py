@@ -17,7 +17,7 @@ from bendixson.engine.structs import Fixed, Pointer, Struct, Task, aligned, flat
 from bendixson.model.arrays import Floats, Ints, offsets_of, places_within
 
 _GROUP = 4
-_MOST_ACTIONS = 8
+_MOST_ACTIONS = 6
 """With more, vector instructions do better along the rows of a panel."""
 
 

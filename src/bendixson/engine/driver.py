@@ -84,10 +84,11 @@ def fit_step(clock: Pointer, wanted: Number) -> Number:
 
 @inline
 def _move(shelf: Shelf, leaving: int, entering: int, lane: int, width: int) -> None:
-    for row in range(shelf.first, shelf.last):
-        if leaving >= 0:
+    if leaving >= 0:
+        for row in range(shelf.first, shelf.last):
             shelf.stored[leaving * shelf.length + row] = shelf.table[row * width + lane]
-        if entering >= 0:
+    if entering >= 0:
+        for row in range(shelf.first, shelf.last):
             shelf.table[row * width + lane] = shelf.stored[entering * shelf.length + row]
 
 
