@@ -83,10 +83,3 @@ def test_errors_on_a_graph_file_need_the_size_of_the_rewards(tmp_path):
     content = {"graph": str(tmp_path / "contacts.csv"), "rewards": MATCH}
     with pytest.raises(bx.InputError, match="laid out like the payoffs"):
         bx.Game.from_dict(content | {"errors": {"rewards": [[0.1] * 3] * 3}})
-
-
-def test_a_toml_file_too_long_for_the_fast_parser_reads_the_same(tmp_path):
-    path = tmp_path / "game.toml"
-    bx.games.sato().save(path)
-    path.write_text(f"# {'x' * 2**23}\n{path.read_text()}")
-    assert bx.load(path).to_dict() == bx.games.sato().to_dict()

@@ -81,9 +81,8 @@ def _write_table(result: Any, path: Path) -> None:
         return inert(cell) if isinstance(cell, str) else cell
 
     table, separator = _table(result), "\t" if path.suffix.lower() == ".tsv" else ","
-    if all(kind == np.float64 or kind == np.int64 for kind in table.dtypes) and np.isfinite(table).all(
-        axis=None
-    ):
+    numeric = all(kind == np.float64 or kind == np.int64 for kind in table.dtypes)
+    if numeric and np.isfinite(table).all(axis=None):
         _write_numbers(table.rename(columns=safe), path, separator)
         return
     for column, kind in enumerate(table.dtypes):

@@ -47,18 +47,13 @@ class RungeKutta(Struct):
 @inline
 def _sum(method: RungeKutta, which: int, totals: Pointer) -> None:
     """One of the tableau's sums, for each of this thread's rows."""
-    top, bottom, terms = (
-        method.lanes.top,
-        method.lanes.bottom,
-        range(method.begins[which], method.begins[which + 1]),
-    )
+    top, bottom = method.lanes.top, method.lanes.bottom
+    terms, slopes = range(method.begins[which], method.begins[which + 1]), at(method.slopes, -top)
     if lane_count(totals) > 1 or bottom - top < _MANY:
         for row in range(top, bottom):
             total = 0.0
             for term in terms:
-                total += (
-                    method.weights[term] * method.slopes[method.columns[term] * method.stride + row - top]
-                )
+                total += method.weights[term] * slopes[method.columns[term] * method.stride + row]
             totals[row] = total
         return
     for first in range(top, bottom, _BLOCK):  # Without lanes, vector instructions run along the rows.
@@ -66,12 +61,9 @@ def _sum(method: RungeKutta, which: int, totals: Pointer) -> None:
         for row in range(count):
             block[row] = 0.0
         for term in terms:
-            weight, slopes = (
-                method.weights[term],
-                at(method.slopes, method.columns[term] * method.stride + first - top),
-            )
+            weight, stage = method.weights[term], at(slopes, method.columns[term] * method.stride + first)
             for row in range(count):
-                block[row] += weight * slopes[row]
+                block[row] += weight * stage[row]
 
 
 @inline

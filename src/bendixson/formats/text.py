@@ -86,10 +86,7 @@ def _values(text: str) -> Floats:
     if not (encoded := text.encode()).translate(None, b"0123456789+-.eE \t\n"):
         with suppress(orjson.JSONDecodeError):
             return np.array(orjson.loads(b"[" + b",".join(encoded.split()) + b"]"), dtype=float)
-    try:
-        return np.array(text.split(), dtype=float)
-    except ValueError:
-        return np.array([number(word) for word in text.split()])
+    return np.array(list(map(number, text.split())), dtype=float)
 
 
 def numbers(text: str, begin: int = 0, end: int = sys.maxsize) -> Floats:

@@ -5,7 +5,6 @@ import tomllib
 from pathlib import Path
 from typing import Any
 
-import rtoml
 import tomli_w
 
 from bendixson.formats.document import from_dict
@@ -14,10 +13,8 @@ from bendixson.model.errors import InputError
 from bendixson.model.game import Game
 
 _KEY_PART = r"""[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+\."""
-_DEEP_KEY = re.compile(rf"\.(?:{_KEY_PART}){{31}}")
-"""Deep dotted keys could fill the stack of `rtoml`, and cost `tomllib` the square of their depth."""
-_MOST_FOR_RTOML = 2**23
-"""Characters. `rtoml` is eight times as fast as `tomllib`, but holds 300 bytes for each number."""
+_DEEP_KEY = re.compile(rf"(?:^[ \t]*+\[?\[?|[{{,])(?:{_KEY_PART}){{32}}", re.MULTILINE)
+"""`tomllib` takes time and memory that grow as the square of the depth of a dotted key."""
 _FLAT_ARRAY = re.compile(r'\[\n(?: +(?:[-+.\de]++|"(?:[^"\\\n]|\\.)*+"),\n)++ *\]')
 
 
@@ -25,11 +22,11 @@ def parsed(text: str) -> Any:
     if deep := _DEEP_KEY.search(text):
         raise InputError(f"{line_of(text, deep.start())}: the key is nested too deeply.")
     try:
-        return rtoml.loads(text) if len(text) <= _MOST_FOR_RTOML else tomllib.loads(text)
-    except (ValueError, RecursionError) as error:
-        if "recursion" in str(error):
-            raise InputError("The lists are nested too deeply.") from None
-        raise InputError(f"This is not TOML: {error}.") from None
+        return tomllib.loads(text)
+    except RecursionError:
+        raise InputError("The lists are nested too deeply.") from None
+    except ValueError as error:
+        raise InputError(f"This is not TOML. {error}.") from None
 
 
 def read(path: Path) -> Game:
