@@ -286,3 +286,9 @@ def test_an_ensemble_crosses_long_stays_like_single_orbits():
     run = bx.simulate(game, starts=6, times=[1e3, 1e5])
     for start, x in zip(run.start, run.x):
         assert_allclose(x, bx.simulate(game, start=start, times=run.t, tolerance=1e-13).x, atol=1e-4)
+
+
+@pytest.mark.parametrize("starts", [1, 8])
+def test_steps_grow_without_bound_once_nothing_moves(starts):
+    game = bx.Game.normal_form([[3, 0], [5, 1]], [[3, 5], [0, 1]])
+    assert_array_equal(bx.simulate(game, starts=starts, times=[1e200]).final, [[0, 1, 0, 1]] * starts)

@@ -26,6 +26,8 @@ from bendixson.engine.structs import NOTHING, Pointer, Struct, Task, aligned, in
 
 _TURN = 2.0
 """Radians in a step, at most. A tiny orbit could else hide two crossings of a section in one step."""
+_ENDLESS = 1e280
+"""The step, in units, of a series that has ended. With the largest unit it is still finite."""
 _RETREAT = 1e-3
 """What the tail's unit of time is multiplied by, at most, after an overflow."""
 
@@ -62,7 +64,7 @@ def _accurate_step(method: Taylor) -> Number:
         _log_step(method, last * unit, order),
         _log_step(method, previous * unit, order - 1),
     )
-    step = where(last + previous > 0.0, math.exp(min(by_last, by_previous)), 1e100)
+    step = where(last + previous > 0.0, math.exp(min(by_last, by_previous)), _ENDLESS)
     turns = bounds[FREQUENCY_SQUARED] * step * step > _TURN**2
     if some(turns):
         step = where(turns, _TURN / math.sqrt(bounds[FREQUENCY_SQUARED]), step)
