@@ -46,6 +46,11 @@ def _is_costly(game: Game, rule: Rule) -> bool:
     return not isinstance(rule, Deterministic) or isinstance(rule, Gradient)
 
 
+def _used(limit: LimitSet) -> float:
+    """A heteroclinic network is known only at the end of the longest forecast."""
+    return 1.0 if limit.kind == Kind.HETEROCLINIC and limit.cycle is None else USED.get(limit.kind, 1.0)
+
+
 def affordable_basins(game: Game, limit: LimitSet, budget: float, **options: Any) -> Basins | None:
     """From as many starts as the game's size and a first few allow. None, if that is too few to tell.
 
@@ -66,7 +71,7 @@ def affordable_basins(game: Game, limit: LimitSet, budget: float, **options: Any
     work = rule.flow(game).work
     patience = min(max(TINY_WORK / work, 1.0), TINY_SHARE)
     first = of(FEWEST_STARTS, 2 * SHARE_OF_COSTLY if _is_costly(game, rule) else patience)
-    used = sum(share * USED.get(limit.kind, 1.0) for limit, share in zip(first.limits, first.shares))
+    used = sum(share * _used(limit) for limit, share in zip(first.limits, first.shares))
     whole = WORK / (work * used)
     count = min(most, budget * whole)
     return of(count, 1.0) if count >= 3 * FEWEST_STARTS else first
