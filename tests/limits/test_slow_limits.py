@@ -130,3 +130,29 @@ def test_a_fall_that_is_steady_for_ages_may_still_end_inside():
     game = bx.Game.network({(1, 0): [[0, 0.03, 0], [0, 0, 0.03]], (0, 1): [[0, 0], [-1.3, -0.8], [-1, -1]]})
     limit = without_theory(game, LOG_BARRIER, [[0.4, 0.3, 0.3], [0.48, 0.52]])
     assert_allclose(limit.point, [1, 0, 0, 0.4, 0.6], atol=1e-6)
+
+
+def test_an_action_that_ties_on_average_over_a_cycle_stays_in_play():
+    """Players 0 and 4 cycle round 1/2, where all three actions of player 1 earn the same."""
+    edges = {
+        (0, 3): [[1, -1, -2], [-2, -2, -1]],
+        (0, 4): [[-2, 0], [2, -2]],
+        (1, 3): [[0, -2, 0], [1, 0, -1], [1, 0, -1]],
+        (1, 4): [[2, 0], [0, -2], [-2, 0]],
+        (2, 0): [[-2, 1], [1, 0]],
+        (2, 1): [[2, 0, 1], [1, -1, 2]],
+        (3, 2): [[-2, 0], [2, 1], [-2, -1]],
+        (4, 0): [[2, -2], [0, -2]],
+        (4, 3): [[-2, -1, 2], [0, 0, 2]],
+    }
+    game = bx.Game.network(edges)
+    start = [
+        [0.5443478856265179],
+        [0.4987054302919174, 0.22036203044345445, 0.28093253926462824],
+        [0.13380342617861674],
+        [0.10768313163633797, 0.023759130390617892, 0.8685577379730441],
+        [0.09052991194703143],
+    ]
+    limit = bx.classify(game, TSALLIS, start=start)
+    late = bx.simulate(game, TSALLIS, start=start, times=1e5 + np.linspace(0, limit.period, 1001)[1:])
+    assert_allclose(limit.mean, late.x.mean(axis=0), atol=1e-4)

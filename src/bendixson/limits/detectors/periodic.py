@@ -10,6 +10,7 @@ from bendixson.dynamics.recording import record_integrals, record_profiles
 from bendixson.dynamics.running import Batch, advance
 from bendixson.dynamics.sections import survey
 from bendixson.engine.runge_kutta import ROUNDING
+from bendixson.limits.detectors.rest import NEAR
 from bendixson.limits.watch import Finding, Watch
 from bendixson.model.arrays import Bools, Floats, Ints
 from bendixson.model.kinds import Kind
@@ -124,7 +125,9 @@ def described(
         mismatch = abs(replace(watch, batch=ahead).settled_states() - states)
         mismatch = mismatch.max(axis=1, where=states > NEVER, initial=0.0)
         holds &= mismatch <= max(_LAP_CLOSED, 100 * flow.tolerance) * watch.ranges[-1] + 1e-14
-        behind = watch.advantages(payoffs, means) < -watch.tie(payoffs)
+        # Means over a lap are only as exact as its period, so an action that is still seen needs more room.
+        room = watch.tie(payoffs) + (0.0 if flow.discrete else _LAP_CLOSED) * (watch.x > NEAR)
+        behind = watch.advantages(payoffs, means) < -room
         holds &= (behind | ~watch.fading[:, watch.score_rows]).all(axis=1)
     for i in np.flatnonzero(holds):
         fading = np.count_nonzero(watch.fading[i])
