@@ -236,6 +236,14 @@ def first_answer():
     return Row("first orbit of a new game", ours, "heyoka", seconds(theirs, 1), "with its compilation")
 
 
+def three_players():
+    """Two play matching pennies, and the third guesses whether they agree. So payoffs need products."""
+    agree = np.fromfunction(lambda a, b, _: (-1) ** (a + b), (2, 2, 2))
+    game = bx.Game.normal_form(agree, -agree, agree * [1, -1])
+    start = game.profile([0.8, 0.6, 0.3])[None]
+    yield from compared("one orbit of a 3-player tensor game", game, start, 2e4, (1,))
+
+
 def rows():
     for name, game, count, until in games():
         starts = bx.simulate(game, starts=count, until=0).start
@@ -244,6 +252,7 @@ def rows():
     yield from compared("one orbit of matching pennies", pennies, np.array([[0.8, 0.2, 0.6, 0.4]]), 2e4, (1,))
     start = np.array([[0.5, 0.3, 0.2, 0.4, 0.25, 0.35]])
     yield from compared("one orbit of 2 players x 3 actions", bx.games.sato(), start, 2e4, (1,))
+    yield from three_players()
     yield first_answer()
     game = random_network(20, 2, 0)
     one, two = (

@@ -40,4 +40,4 @@ def time_at(points, error):
 
 
 def duration(seconds):
-    return f"{seconds:,.1f} s" if seconds >= 1 else f"{1e3 * seconds:.{3 if seconds >= 0.1 else 2}g} ms"
+    return f"{seconds:,.1f} s" if seconds >= 1 else f"{1e3 * seconds:.{3 if seconds >= 0.0995 else 2}g} ms"

@@ -19,10 +19,10 @@ from labels_trials import OWN_CLOCK, REWRITINGS, RULES, trial
 
 import bendixson as bx
 
-REWRITTEN, EXTENDED, CHAOS_IN_FULL = 5, 29, 5
-"""One trial in so many is also rewritten; followed by heyoka if it can be; followed in full if chaotic."""
+REWRITTEN, EXTENDED = 5, 29
+"""One trial in so many is also rewritten, or followed by heyoka if it can be."""
 STEPS, STEPS_ON_NETWORK, STEPS_ON_TORUS = 50_000, 1_000_000, 3_000_000
-STEPS_ON_APPEAL, STEPS_IN_FULL = 5_000_000, 50_000_000
+STEPS_ON_APPEAL, STEPS_IN_CHAOS = 5_000_000, 50_000_000
 ROUNDS_PER_STEP = 20
 """A step of a flow costs about as much as this many rounds."""
 APPEALS = {"heteroclinic": (1e18, 1e80)}
@@ -54,7 +54,7 @@ def judged(number, limit):
         run = Run(game, rule, start, STEPS)
         run.reach(100 * limit.time)
         return verdict_on_tour(limit, run)
-    steps = {"torus": STEPS_ON_TORUS, "chaotic": STEPS if number % CHAOS_IN_FULL else STEPS_IN_FULL}
+    steps = {"torus": STEPS_ON_TORUS, "chaotic": STEPS_IN_CHAOS}
     steps["heteroclinic"] = STEPS_ON_NETWORK if limit.cycle is None else STEPS
     steps = steps.get(limit.kind, STEPS) * (ROUNDS_PER_STEP if rule.discrete and not rule.ageing else 1)
     found = verdict(limit, Run(game, rule, start, steps))
