@@ -241,7 +241,8 @@ def three_players():
     agree = np.fromfunction(lambda a, b, _: (-1) ** (a + b), (2, 2, 2))
     game = bx.Game.normal_form(agree, -agree, agree * [1, -1])
     start = game.profile([0.8, 0.6, 0.3])[None]
-    yield from compared("one orbit of a 3-player tensor game", game, start, 2e4, (1,))
+    against_all = compared("one orbit of a 3-player tensor game", game, start, 2e4, (1,))
+    yield from itertools.islice(against_all, len(ERRORS))  # SciPy's row would take minutes.
 
 
 def rows():
